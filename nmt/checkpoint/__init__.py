@@ -1,0 +1,1 @@
+"""The versioned model folder, and the resume state beside it."""

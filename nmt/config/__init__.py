@@ -1,0 +1,1 @@
+"""The settings schema, and how a config file and flags fill it."""

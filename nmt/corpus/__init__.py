@@ -1,0 +1,1 @@
+"""Corpora: read, clean, split, encode to disk, batch."""

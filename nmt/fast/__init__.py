@@ -1,0 +1,1 @@
+"""Faster equivalents of the plain network. Each is tested against it."""

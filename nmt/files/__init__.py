@@ -1,0 +1,1 @@
+"""Lines and tables in, atomic writes out."""

@@ -1,0 +1,1 @@
+"""The user's terms: read them, find them in a sentence, audit them."""
