@@ -1,0 +1,35 @@
+"""A stretch of the source that the model does not translate: it only says where the text goes."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from typing import Literal, NamedTuple
+
+
+class Span(NamedTuple):
+    start: int
+    end: int
+    targets: tuple[str, ...]  # what may be written for it; the first is used
+    kind: Literal["verbatim", "number", "term"]
+
+    def shifted(self, by: int) -> "Span":
+        return Span(self.start + by, self.end + by, self.targets, self.kind)
+
+
+def gaps(spans: Iterable[Span], length: int) -> Iterator[tuple[int, int]]:
+    """The start and end of each stretch around sorted spans, empty ones included."""
+    start = 0
+    for span in spans:
+        yield start, span.start
+        start = span.end
+    yield start, length
+
+
+def outside(spans: Iterable[Span], taken: Sequence[Span]) -> list[Span]:
+    """Those of the sorted `spans` that overlap none of the sorted `taken`."""
+    free = []
+    index = 0
+    for span in spans:
+        while index < len(taken) and taken[index].end <= span.start:
+            index += 1
+        if index == len(taken) or span.end <= taken[index].start:
+            free.append(span)
+    return free
