@@ -10,6 +10,38 @@ LANGUAGE_CODE = r"^[A-Za-z]{2,3}([-_][A-Za-z0-9]{2,8})*$"
 class CleanSettings(Settings):
     """One switch for each cleaning step."""
 
+    # These rewrite a sentence and keep its meaning.
+    markup: bool = True
+    control: bool = True
+    width: bool = True
+    traditional: bool = True
+    sound_tags: bool = True
+    spaces: bool = True
+    segmented: bool = True
+
+    # These drop a training pair.
+    empty: bool = True
+    copies: bool = True
+    script: bool = True
+    length_ratio: bool = True
+    held_out: bool = True
+    duplicates: bool = True
+
+    # These lose information, on both sides.
+    variants: dict[str, str] = Field(default_factory=dict)
+    contractions: bool = False
+    spelling: bool = False
+    dates: bool = False
+    numbers: bool = False
+    lowercase: bool = False
+
+    # These would spoil a translation, so they touch the source alone.
+    lemmatize: bool = False
+    remove_stop_words: bool = False
+    stem: bool = False
+    remove_digits: bool = False
+    remove_punctuation: bool = False
+
 
 class DataSettings(Settings):
     src: str = Field("en", pattern=LANGUAGE_CODE)
@@ -21,4 +53,9 @@ class DataSettings(Settings):
     columns: str | None = None
     vocab_size: int = Field(4000, ge=300, le=200_000)
     max_length: int = Field(100, ge=4)
+    max_dropped: float = Field(0.5, ge=0, le=1)
     clean: CleanSettings = CleanSettings()
+
+    def portable(self) -> "DataSettings":
+        """These settings without the corpora's paths, which mean nothing on another machine."""
+        return self.model_copy(update={"train": (), "dev": None, "test": None})

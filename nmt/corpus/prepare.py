@@ -1,0 +1,142 @@
+"""Raw corpora to a folder of prepared data.
+
+Three passes stream over the pairs: `sifting` cleans and segments them, `routing` sorts them into
+splits and counts words, and `encoding` writes their ids. Memory holds 17 bytes a pair.
+"""
+
+import hashlib
+import json
+import logging
+from contextlib import suppress
+from dataclasses import asdict
+from pathlib import Path
+from tempfile import TemporaryFile
+from typing import IO, Any
+
+import numpy as np
+
+from nmt.config.data import DataSettings
+from nmt.corpus.encoding import Encoder, write_arrays
+from nmt.corpus.filters import REASONS, Verdict
+from nmt.corpus.links import learn_lexicon
+from nmt.corpus.parallel import available_cores, map_in_order
+from nmt.corpus.prepared import FORMAT, MANIFEST, PreparedData, Summary
+from nmt.corpus.read import corpus_files
+from nmt.corpus.routing import Routed, refuse_heavy_losses, route
+from nmt.corpus.sifting import Sifter, raw_batches, read_corpus
+from nmt.corpus.splitting import judge
+from nmt.corpus.spool import Spool
+from nmt.errors import UserError
+from nmt.files.atomic import write_text
+from nmt.files.folders import owned_folder
+from nmt.text.conventions import learn_conventions
+from nmt.text.document import encode_line
+from nmt.text.pipeline import Pipeline, Side
+from nmt.text.subwords import learn_subwords
+
+Pairs = list[tuple[str, str]]
+
+
+def prepare(settings: DataSettings, out: Path, workers: int | None = None) -> PreparedData:
+    """Prepare the corpora in `out`, unless it already holds exactly that."""
+    expected = fingerprint(settings)
+    inputs = [path for corpus in _corpora(settings) if corpus for path in corpus_files(corpus)]
+    with owned_folder(out, "prepared data", inputs):
+        with suppress(UserError):
+            if (existing := PreparedData.load(out)).fingerprint == expected:
+                logging.getLogger("nmt").info("Reusing the prepared data in %s.", out)
+                return existing
+            del existing  # Windows cannot replace a file that is mapped
+        try:
+            with TemporaryFile(dir=out) as scratch:
+                manifest = _build(settings, out, scratch, workers or available_cores())
+        except OSError as error:
+            raise UserError(f"Cannot write in {out}: {error.strerror or error}.") from error
+        manifest = {"format": FORMAT, "fingerprint": expected, **manifest}
+        write_text(out / MANIFEST, json.dumps(manifest, ensure_ascii=False))
+        return PreparedData.load(out)
+
+
+def fingerprint(settings: DataSettings) -> str:
+    """A digest of the settings and of what the corpora contain, wherever they are."""
+    if not settings.train:
+        raise UserError("No training corpus was given. Name one with --train.")
+    contents = [
+        None if corpus is None else list(map(_file_digest, corpus_files(corpus)))
+        for corpus in _corpora(settings)
+    ]
+    described = json.dumps([FORMAT, settings.portable().model_dump(mode="json"), contents])
+    return hashlib.sha256(described.encode()).hexdigest()
+
+
+def _corpora(settings: DataSettings) -> list[str | None]:
+    return [*settings.train, settings.dev, settings.test]
+
+
+def _file_digest(path: Path) -> str:
+    try:
+        with path.open("rb") as file:
+            return hashlib.file_digest(file, "sha256").hexdigest()
+    except OSError as error:
+        raise UserError(f"Cannot read {path}: {error.strerror}. Check the path.") from error
+
+
+def _build(settings: DataSettings, out: Path, scratch: IO[bytes], workers: int) -> dict[str, Any]:
+    given = {
+        split: [pair[:2] for pair in read_corpus(corpus, settings)]
+        for split, corpus in ((Verdict.DEV, settings.dev), (Verdict.TEST, settings.test))
+        if corpus is not None
+    }
+    sifter = Sifter(settings)
+    spool = Spool(scratch, map_in_order(sifter, raw_batches(settings), workers))
+    given_sources = (sifter.cleaners[0](source) for pairs in given.values() for source, _ in pairs)
+    verdicts = judge(spool.records, given_sources, settings)
+
+    # The manifest is written last, so a folder that has one is whole.
+    (out / MANIFEST).unlink(missing_ok=True)
+    routed = route(spool, verdicts, settings, out)
+    refuse_heavy_losses(spool, verdicts, settings, out)
+
+    pipeline = _learn_pipeline(settings, sifter, routed)
+    pipeline.save(out)
+    encoder = Encoder(pipeline, learn_lexicon(routed.sample, settings.src, settings.tgt))
+    truncated = write_arrays(map_in_order(encoder, spool.batches(verdicts), workers), out)
+
+    held_out = {
+        split.label: given.get(split) or routed.split_off[split]
+        for split in (Verdict.DEV, Verdict.TEST)
+    }
+    counts = np.bincount(verdicts, minlength=len(Verdict)).tolist()
+    steps = [name for cleaner in reversed(sifter.cleaners) for name, _ in cleaner.steps]
+    summary = Summary(
+        read=len(verdicts),
+        changed={step: spool.changes[step] for step in steps},
+        dropped={reason.label: counts[reason] for reason in REASONS},
+        truncated=truncated,
+        sizes={"train": counts[Verdict.TRAIN], **{k: len(pairs) for k, pairs in held_out.items()}},
+    )
+    stored = {name: _store_held_out(name, pairs, pipeline, out) for name, pairs in held_out.items()}
+    return {"summary": asdict(summary), **stored}
+
+
+def _learn_pipeline(settings: DataSettings, sifter: Sifter, routed: Routed) -> Pipeline:
+    word_counts = routed.source_counts, routed.target_counts
+    source, target = (
+        Side(cleaner, segmenter, learn_subwords(counts, settings.vocab_size))
+        for cleaner, segmenter, counts in zip(
+            sifter.cleaners, sifter.segmenters, word_counts, strict=True
+        )
+    )
+    conventions = learn_conventions("".join(words).strip() for words, _ in routed.sample)
+    return Pipeline(settings.portable(), source, target, conventions)
+
+
+def _store_held_out(name: str, pairs: Pairs, pipeline: Pipeline, out: Path) -> dict[str, list]:
+    """Only the sources go through the pipeline: a reference is scored as it stands."""
+    rows = (f"{pipeline.source.clean(source)}\t{reference}\n" for source, reference in pairs)
+    write_text(out / f"{name}.tsv", "".join(rows))
+    return {
+        "sources": [source for source, _ in pairs],
+        "references": [reference for _, reference in pairs],
+        "lines": [encode_line(pipeline, source) for source, _ in pairs],
+    }

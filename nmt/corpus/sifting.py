@@ -1,0 +1,102 @@
+"""The first pass over a corpus: clean, filter and segment each pair, once."""
+
+import pickle
+from collections import Counter
+from collections.abc import Iterator
+from itertools import chain, islice
+from typing import NamedTuple
+
+import numpy as np
+
+from nmt.config.data import DataSettings
+from nmt.corpus.filters import PairFilter, Verdict, digest, sentence_key
+from nmt.corpus.read import Pair, read_pairs
+from nmt.errors import UserError
+from nmt.languages import is_chinese
+from nmt.text.cleaning import Cleaner
+from nmt.text.pipeline import sentence_prefix
+from nmt.text.presegmented import is_segmented
+from nmt.text.words import Segmenter
+
+BATCH_CHARACTERS = 200_000
+_PAIRS_TO_JUDGE_SEGMENTING = 1000
+
+# One record a pair: all that is kept in memory to find duplicates and to split the corpus.
+RECORD = np.dtype([("verdict", "u1"), ("source", "u8"), ("pair", "u8")])
+
+# A line number and the words of both sides. A pair that was filtered out is one word, as given.
+Row = tuple[int, list[str], list[str]]
+
+
+class RawBatch(NamedTuple):
+    corpus: int  # an index into the settings' `train`
+    segmented: tuple[bool, bool]
+    pairs: list[Pair]
+
+
+class SiftedBatch(NamedTuple):
+    corpus: int
+    records: np.ndarray
+    rows: bytes  # pickled, since they go straight to a temporary file
+    changes: Counter[str]
+
+
+def read_corpus(corpus: str, settings: DataSettings) -> Iterator[Pair]:
+    pairs = read_pairs(corpus, settings.src, settings.tgt, settings.encoding, settings.columns)
+    first = next(pairs, None)
+    if first is None:
+        raise UserError(f"{corpus} holds no sentence pairs. Name a file that has some.")
+    return chain([first], pairs)
+
+
+def raw_batches(settings: DataSettings) -> Iterator[RawBatch]:
+    for index, corpus in enumerate(settings.train):
+        pairs = read_corpus(corpus, settings)
+        head = list(islice(pairs, _PAIRS_TO_JUDGE_SEGMENTING))
+        segmented = (
+            is_chinese(settings.src) and is_segmented(pair.source for pair in head),
+            is_chinese(settings.tgt) and is_segmented(pair.target for pair in head),
+        )
+        batch: list[Pair] = []
+        size = 0
+        for pair in chain(head, pairs):
+            batch.append(pair)
+            size += len(pair.source) + len(pair.target)
+            if size >= BATCH_CHARACTERS:
+                yield RawBatch(index, segmented, batch)
+                batch, size = [], 0
+        if batch:
+            yield RawBatch(index, segmented, batch)
+
+
+class Sifter:
+    def __init__(self, settings: DataSettings) -> None:
+        self.cleaners = (
+            Cleaner(settings.clean, settings.src, is_source=True),
+            Cleaner(settings.clean, settings.tgt, is_source=False),
+        )
+        self.segmenters = Segmenter(settings.src), Segmenter(settings.tgt)
+        self._prefixes = sentence_prefix(settings.src), sentence_prefix(settings.tgt)
+        self._filter = PairFilter(settings)
+
+    def __call__(self, batch: RawBatch) -> SiftedBatch:
+        clean_source, clean_target = (
+            cleaner.for_segmented_corpus() if segmented else cleaner
+            for cleaner, segmented in zip(self.cleaners, batch.segmented, strict=True)
+        )
+        changes: Counter[str] = Counter()
+        records: list[tuple[int, int, int]] = []
+        rows: list[Row] = []
+        for pair in batch.pairs:
+            source, target = clean_source(pair.source, changes), clean_target(pair.target, changes)
+            verdict = self._filter(source, target)
+            if verdict == Verdict.TRAIN:
+                records.append((0, digest(sentence_key(source)), digest(f"{source}\t{target}")))
+                rows.append((pair.line, self._words(0, source), self._words(1, target)))
+            else:
+                records.append((verdict, 0, 0))
+                rows.append((pair.line, [pair.source], [pair.target]))
+        return SiftedBatch(batch.corpus, np.array(records, RECORD), pickle.dumps(rows), changes)
+
+    def _words(self, side: int, text: str) -> list[str]:
+        return self.segmenters[side](text and self._prefixes[side] + text)
