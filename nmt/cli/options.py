@@ -1,7 +1,7 @@
 """Options that several commands share, so that each is spelt and explained once."""
 
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal
 
 from typer import Option
 
@@ -40,4 +40,34 @@ Columns = Annotated[
 Device = Annotated[str, option("--device", "NAME", "auto, cpu, cuda, cuda:N or mps.")]
 Threads = Annotated[
     int | None, option("--threads", "N", "CPU threads. Every core if not given.", min=1)
+]
+
+Precision = Annotated[
+    Literal["auto", "fp32", "bf16", "int8"],
+    Option("--precision", help="The number format. auto takes the fastest that the device has."),
+]
+
+Beam = Annotated[int, option("--beam", "N", "Hypotheses kept at each step. 1 is greedy search.")]
+LengthPenalty = Annotated[
+    float,
+    option("--length-penalty", "X", "Scores are divided by length^X. More favours longer output."),
+]
+Exact = Annotated[bool, Option("--exact", help="Prune no hypothesis from the beam. Slower.")]
+NoSplit = Annotated[
+    bool, Option("--no-split", help="Translate each line whole, not sentence by sentence.")
+]
+
+GlossaryFile = Annotated[
+    Path | None, option("--glossary", "FILE", "Terms and their translations: TSV, CSV, dic, xlsx.")
+]
+GlossaryMode = Annotated[
+    Literal["strict", "hints"],
+    Option("--glossary-mode", help="strict: every term is used. hints: the model may decline one."),
+]
+GlossaryEncoding = Annotated[
+    str | None, option("--glossary-encoding", "NAME", "The glossary's encoding, if not detected.")
+]
+GlossaryColumns = Annotated[
+    str | None,
+    option("--glossary-columns", "SRC,TGT", "The glossary's columns, by number or by header."),
 ]
