@@ -1,5 +1,7 @@
 """Settings for reading, cleaning and encoding a corpus."""
 
+from typing import Annotated
+
 from pydantic import Field
 
 from nmt.config.base import Settings
@@ -28,7 +30,7 @@ class CleanSettings(Settings):
     duplicates: bool = True
 
     # These lose information, on both sides.
-    variants: dict[str, str] = Field(default_factory=dict)
+    variants: tuple[tuple[Annotated[str, Field(min_length=1)], str], ...] = ()
     contractions: bool = False
     spelling: bool = False
     dates: bool = False

@@ -1,6 +1,5 @@
 """The last pass: the words of the training pairs to ids on disk."""
 
-import pickle
 from collections.abc import Iterable
 from contextlib import ExitStack
 from dataclasses import dataclass
@@ -13,6 +12,8 @@ import numpy as np
 from nmt.corpus.filters import Verdict
 from nmt.corpus.links import Lexicon, find_links
 from nmt.corpus.prepared import ARRAYS, VALUE, array_paths
+from nmt.corpus.sifting import split_words
+from nmt.corpus.spool import JudgedBatch
 from nmt.files.atomic import atomic_writer
 from nmt.text.pipeline import Pipeline
 from nmt.tokens import EOS
@@ -28,15 +29,13 @@ class Encoder:
     pipeline: Pipeline
     lexicon: Lexicon
 
-    def __call__(self, batch: tuple[int, bytes, list[int]]) -> EncodedBatch:
-        _, rows, verdicts = batch
+    def __call__(self, batch: JudgedBatch) -> EncodedBatch:
         pipeline, limit = self.pipeline, self.pipeline.settings.max_length
         sources, targets, all_links, truncated = [], [], [], 0
-        for verdict, (_, source_words, target_words) in zip(
-            verdicts, pickle.loads(rows), strict=True
-        ):
+        for verdict, (_, joined_source, joined_target) in batch.rows():
             if verdict != Verdict.TRAIN:
                 continue
+            source_words, target_words = split_words(joined_source), split_words(joined_target)
             source = pipeline.source.encode_words(source_words)
             target = pipeline.target.encode_words(target_words)
             links = find_links(pipeline, self.lexicon, source_words, target_words)

@@ -7,8 +7,11 @@ import threading
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ProcessPoolExecutor
+from concurrent.futures.process import BrokenProcessPool
 from itertools import chain, islice
 from typing import Any, TypeVar
+
+from nmt.errors import UserError
 
 Batch = TypeVar("Batch")
 Result = TypeVar("Result")
@@ -44,6 +47,10 @@ def map_in_order(
                 yield pending.popleft().result()
         while pending:
             yield pending.popleft().result()
+    except BrokenProcessPool as error:
+        raise UserError(
+            "A worker process died, most likely for want of memory. Try --threads 1."
+        ) from error
     finally:
         pool.shutdown(cancel_futures=True)
 

@@ -7,11 +7,13 @@ splits and counts words, and `encoding` writes their ids. Memory holds 17 bytes 
 import hashlib
 import json
 import logging
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import asdict
 from pathlib import Path
 from tempfile import TemporaryFile
 from typing import IO, Any
+from uuid import uuid4
 
 import numpy as np
 
@@ -20,7 +22,7 @@ from nmt.corpus.encoding import Encoder, write_arrays
 from nmt.corpus.filters import REASONS, Verdict
 from nmt.corpus.links import learn_lexicon
 from nmt.corpus.parallel import available_cores, map_in_order
-from nmt.corpus.prepared import FORMAT, MANIFEST, PreparedData, Summary
+from nmt.corpus.prepared import FORMAT, MANIFEST, READABLE, PreparedData, Summary
 from nmt.corpus.read import corpus_files
 from nmt.corpus.routing import Routed, refuse_heavy_losses, route
 from nmt.corpus.sifting import Sifter, raw_batches, read_corpus
@@ -29,10 +31,13 @@ from nmt.corpus.spool import Spool
 from nmt.errors import UserError
 from nmt.files.atomic import write_text
 from nmt.files.folders import owned_folder
+from nmt.text.cleaning import Cleaner
 from nmt.text.conventions import learn_conventions
 from nmt.text.document import encode_line
+from nmt.text.normalize import one_line
 from nmt.text.pipeline import Pipeline, Side
 from nmt.text.subwords import learn_subwords
+from nmt.text.words import Segmenter
 
 Pairs = list[tuple[str, str]]
 
@@ -43,7 +48,8 @@ def prepare(settings: DataSettings, out: Path, workers: int | None = None) -> Pr
     inputs = [path for corpus in _corpora(settings) if corpus for path in corpus_files(corpus)]
     with owned_folder(out, "prepared data", inputs):
         with suppress(UserError):
-            if (existing := PreparedData.load(out)).fingerprint == expected:
+            existing = PreparedData.load(out)
+            if existing.fingerprint == expected and all((out / n).is_file() for n in READABLE):
                 logging.getLogger("nmt").info("Reusing the prepared data in %s.", out)
                 return existing
             del existing  # Windows cannot replace a file that is mapped
@@ -75,6 +81,8 @@ def _corpora(settings: DataSettings) -> list[str | None]:
 
 def _file_digest(path: Path) -> str:
     try:
+        if path.exists() and not path.is_file():
+            return uuid4().hex  # a pipe can be read only once, so it never counts as unchanged
         with path.open("rb") as file:
             return hashlib.file_digest(file, "sha256").hexdigest()
     except OSError as error:
@@ -89,7 +97,8 @@ def _build(settings: DataSettings, out: Path, scratch: IO[bytes], workers: int) 
     }
     sifter = Sifter(settings)
     spool = Spool(scratch, map_in_order(sifter, raw_batches(settings), workers))
-    given_sources = (sifter.cleaners[0](source) for pairs in given.values() for source, _ in pairs)
+    cleaners = sifter.cleaners(spool.segmented)
+    given_sources = (cleaners[0](source) for pairs in given.values() for source, _ in pairs)
     verdicts = judge(spool.records, given_sources, settings)
 
     # The manifest is written last, so a folder that has one is whole.
@@ -97,9 +106,9 @@ def _build(settings: DataSettings, out: Path, scratch: IO[bytes], workers: int) 
     routed = route(spool, verdicts, settings, out)
     refuse_heavy_losses(spool, verdicts, settings, out)
 
-    pipeline = _learn_pipeline(settings, sifter, routed)
+    encoder = _learn(settings, cleaners, sifter.segmenters, routed)
+    pipeline = encoder.pipeline
     pipeline.save(out)
-    encoder = Encoder(pipeline, learn_lexicon(routed.sample, settings.src, settings.tgt))
     truncated = write_arrays(map_in_order(encoder, spool.batches(verdicts), workers), out)
 
     held_out = {
@@ -107,7 +116,7 @@ def _build(settings: DataSettings, out: Path, scratch: IO[bytes], workers: int) 
         for split in (Verdict.DEV, Verdict.TEST)
     }
     counts = np.bincount(verdicts, minlength=len(Verdict)).tolist()
-    steps = [name for cleaner in reversed(sifter.cleaners) for name, _ in cleaner.steps]
+    steps = [name for cleaner in reversed(cleaners) for name, _ in cleaner.steps]
     summary = Summary(
         read=len(verdicts),
         changed={step: spool.changes[step] for step in steps},
@@ -119,21 +128,27 @@ def _build(settings: DataSettings, out: Path, scratch: IO[bytes], workers: int) 
     return {"summary": asdict(summary), **stored}
 
 
-def _learn_pipeline(settings: DataSettings, sifter: Sifter, routed: Routed) -> Pipeline:
+def _learn(
+    settings: DataSettings,
+    cleaners: Sequence[Cleaner],
+    segmenters: Sequence[Segmenter],
+    routed: Routed,
+) -> Encoder:
+    """Everything that is learnt, from the training pairs alone."""
     word_counts = routed.source_counts, routed.target_counts
     source, target = (
         Side(cleaner, segmenter, learn_subwords(counts, settings.vocab_size))
-        for cleaner, segmenter, counts in zip(
-            sifter.cleaners, sifter.segmenters, word_counts, strict=True
-        )
+        for cleaner, segmenter, counts in zip(cleaners, segmenters, word_counts, strict=True)
     )
-    conventions = learn_conventions("".join(words).strip() for words, _ in routed.sample)
-    return Pipeline(settings.portable(), source, target, conventions)
+    sample = routed.sample.word_pairs()
+    conventions = learn_conventions("".join(words).strip() for words, _ in sample)
+    pipeline = Pipeline(settings.portable(), source, target, conventions)
+    return Encoder(pipeline, learn_lexicon(sample, settings.src, settings.tgt))
 
 
 def _store_held_out(name: str, pairs: Pairs, pipeline: Pipeline, out: Path) -> dict[str, list]:
     """Only the sources go through the pipeline: a reference is scored as it stands."""
-    rows = (f"{pipeline.source.clean(source)}\t{reference}\n" for source, reference in pairs)
+    rows = (f"{pipeline.source.clean(source)}\t{one_line(target)}\n" for source, target in pairs)
     write_text(out / f"{name}.tsv", "".join(rows))
     return {
         "sources": [source for source, _ in pairs],

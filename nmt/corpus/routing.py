@@ -12,6 +12,7 @@ import numpy as np
 from nmt.config.data import DataSettings
 from nmt.corpus.filters import REASONS, Verdict
 from nmt.corpus.prepared import DROPPED
+from nmt.corpus.sifting import WORD_BREAK, split_words
 from nmt.corpus.spool import Spool
 from nmt.errors import UserError
 from nmt.files.atomic import atomic_writer
@@ -19,15 +20,35 @@ from nmt.text.pipeline import sentence_prefix
 
 # The lexicon and the conventions are learnt from about this many pairs, evenly spread.
 _SAMPLE_PAIRS = 100_000
-_SAMPLE_WORDS = 2_000_000
+_SAMPLE_SOURCE_WORDS = 1_000_000
 _UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\ud800-\udfff]")
+
+
+class EvenSample:
+    """Pairs of words from all over a stream of unknown length, in bounded memory."""
+
+    def __init__(self) -> None:
+        self._pairs: list[tuple[str, str]] = []
+        self._stride = 1
+        self._seen = 0
+
+    def add(self, pairs: list[tuple[str, str]]) -> None:
+        self._pairs += pairs[-self._seen % self._stride :: self._stride]
+        self._seen += len(pairs)
+        words = sum(source.count(WORD_BREAK) for source, _ in pairs) / max(len(pairs), 1)
+        if len(self._pairs) > _SAMPLE_PAIRS or len(self._pairs) * words > _SAMPLE_SOURCE_WORDS:
+            self._pairs, self._stride = self._pairs[::2], self._stride * 2
+
+    def word_pairs(self) -> list[tuple[list[str], list[str]]]:
+        return [(split_words(source), split_words(target)) for source, target in self._pairs]
 
 
 @dataclass
 class Routed:
     source_counts: Counter[str] = field(default_factory=Counter)
     target_counts: Counter[str] = field(default_factory=Counter)
-    sample: list[tuple[list[str], list[str]]] = field(default_factory=list)
+    sample: EvenSample = field(default_factory=EvenSample)
+    # The source as read, since translating cleans it, and the cleaned target.
     split_off: dict[int, list[tuple[str, str]]] = field(
         default_factory=lambda: {Verdict.DEV: [], Verdict.TEST: []}
     )
@@ -36,33 +57,31 @@ class Routed:
 def route(spool: Spool, verdicts: np.ndarray, settings: DataSettings, out: Path) -> Routed:
     """Writes the readable training pairs and the list of dropped ones."""
     routed = Routed()
-    source_prefix, target_prefix = sentence_prefix(settings.src), sentence_prefix(settings.tgt)
-    stride, trained, sampled_words = 1, 0, 0
+    src, tgt = sentence_prefix(settings.src), sentence_prefix(settings.tgt)
     with atomic_writer(out / "train.tsv") as train, atomic_writer(out / DROPPED) as dropped_file:
-        dropped = csv.writer(
-            codecs.getwriter("utf-8")(dropped_file), "excel-tab", lineterminator="\n"
-        )
+        # With a byte-order mark, or Excel reads it in the system's code page.
+        text_file = codecs.getwriter("utf-8-sig")(dropped_file)
+        dropped = csv.writer(text_file, "excel-tab", lineterminator="\n")
         dropped.writerow(("file", "line", "reason", "source", "target"))
-        for corpus, verdict, line, source_words, target_words in spool.rows(verdicts):
-            source = "".join(source_words).removeprefix(source_prefix)
-            target = "".join(target_words).removeprefix(target_prefix)
-            if verdict in REASONS:
-                name, reason = _inert(settings.train[corpus]), Verdict(verdict).label
-                dropped.writerow((name, line, reason, _inert(source), _inert(target)))
-            elif verdict in routed.split_off:
-                routed.split_off[verdict].append((source, target))
-            else:
-                train.write(f"{source}\t{target}\n".encode())
-                routed.source_counts.update(source_words)
-                routed.target_counts.update(target_words)
-                if trained % stride == 0:
-                    routed.sample.append((source_words, target_words))
-                    sampled_words += len(source_words) + len(target_words)
-                    if len(routed.sample) > _SAMPLE_PAIRS or sampled_words > _SAMPLE_WORDS:
-                        routed.sample, stride = routed.sample[::2], stride * 2
-                        sampled_words //= 2
-                trained += 1
+        for batch in spool.batches(verdicts):
+            name, kept = _inert(settings.train[batch.corpus]), []
+            for verdict, ((raw_source, raw_target, line), source, target) in batch.rows():
+                if verdict == Verdict.TRAIN:
+                    kept.append((source, target))
+                elif verdict in REASONS:
+                    reason = Verdict(verdict).label
+                    dropped.writerow((name, line, reason, _inert(raw_source), _inert(raw_target)))
+                else:
+                    routed.split_off[verdict].append((raw_source, _text(target, tgt)))
+            train.write("".join(f"{_text(s, src)}\t{_text(t, tgt)}\n" for s, t in kept).encode())
+            routed.source_counts.update(split_words(WORD_BREAK.join(s for s, _ in kept)))
+            routed.target_counts.update(split_words(WORD_BREAK.join(t for _, t in kept)))
+            routed.sample.add(kept)
     return routed
+
+
+def _text(words: str, prefix: str) -> str:
+    return words.replace(WORD_BREAK, "").removeprefix(prefix)
 
 
 def refuse_heavy_losses(

@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from nmt.config.data import DataSettings
-from nmt.corpus.filters import PairFilter, Verdict, digest, sentence_key
+from nmt.corpus.filters import PairFilter, digest, sentence_key
 from nmt.corpus.read import Pair, read_pairs
 from nmt.errors import UserError
 from nmt.languages import is_chinese
@@ -24,21 +24,29 @@ _PAIRS_TO_JUDGE_SEGMENTING = 1000
 # One record a pair: all that is kept in memory to find duplicates and to split the corpus.
 RECORD = np.dtype([("verdict", "u1"), ("source", "u8"), ("pair", "u8")])
 
-# A line number and the words of both sides. A pair that was filtered out is one word, as given.
-Row = tuple[int, list[str], list[str]]
+# Cleaned text holds no tab. One string a sentence pickles several times faster than a list.
+WORD_BREAK = "\t"
+
+RawPair = tuple[str, str, int]  # the source, the target and their line, as read
+Row = tuple[RawPair, str, str]  # and the cleaned words of both sides
 
 
 class RawBatch(NamedTuple):
     corpus: int  # an index into the settings' `train`
     segmented: tuple[bool, bool]
-    pairs: list[Pair]
+    pairs: list[RawPair]
 
 
 class SiftedBatch(NamedTuple):
     corpus: int
+    segmented: tuple[bool, bool]
     records: np.ndarray
     rows: bytes  # pickled, since they go straight to a temporary file
     changes: Counter[str]
+
+
+def split_words(joined: str) -> list[str]:
+    return joined.split(WORD_BREAK) if joined else []
 
 
 def read_corpus(corpus: str, settings: DataSettings) -> Iterator[Pair]:
@@ -57,11 +65,11 @@ def raw_batches(settings: DataSettings) -> Iterator[RawBatch]:
             is_chinese(settings.src) and is_segmented(pair.source for pair in head),
             is_chinese(settings.tgt) and is_segmented(pair.target for pair in head),
         )
-        batch: list[Pair] = []
+        batch: list[RawPair] = []
         size = 0
-        for pair in chain(head, pairs):
-            batch.append(pair)
-            size += len(pair.source) + len(pair.target)
+        for source, target, line in chain(head, pairs):
+            batch.append((source, target, line))
+            size += len(source) + len(target)
             if size >= BATCH_CHARACTERS:
                 yield RawBatch(index, segmented, batch)
                 batch, size = [], 0
@@ -71,32 +79,33 @@ def raw_batches(settings: DataSettings) -> Iterator[RawBatch]:
 
 class Sifter:
     def __init__(self, settings: DataSettings) -> None:
-        self.cleaners = (
-            Cleaner(settings.clean, settings.src, is_source=True),
-            Cleaner(settings.clean, settings.tgt, is_source=False),
-        )
+        self._settings = settings
         self.segmenters = Segmenter(settings.src), Segmenter(settings.tgt)
         self._prefixes = sentence_prefix(settings.src), sentence_prefix(settings.tgt)
         self._filter = PairFilter(settings)
 
-    def __call__(self, batch: RawBatch) -> SiftedBatch:
-        clean_source, clean_target = (
-            cleaner.for_segmented_corpus() if segmented else cleaner
-            for cleaner, segmented in zip(self.cleaners, batch.segmented, strict=True)
+    def cleaners(self, segmented: tuple[bool, bool]) -> tuple[Cleaner, Cleaner]:
+        settings = self._settings
+        return (
+            Cleaner(settings.clean, settings.src, is_source=True, segmented=segmented[0]),
+            Cleaner(settings.clean, settings.tgt, is_source=False, segmented=segmented[1]),
         )
+
+    def __call__(self, batch: RawBatch) -> SiftedBatch:
+        clean_source, clean_target = self.cleaners(batch.segmented)
         changes: Counter[str] = Counter()
         records: list[tuple[int, int, int]] = []
         rows: list[Row] = []
         for pair in batch.pairs:
-            source, target = clean_source(pair.source, changes), clean_target(pair.target, changes)
-            verdict = self._filter(source, target)
-            if verdict == Verdict.TRAIN:
-                records.append((0, digest(sentence_key(source)), digest(f"{source}\t{target}")))
-                rows.append((pair.line, self._words(0, source), self._words(1, target)))
-            else:
+            source, target = clean_source(pair[0], changes), clean_target(pair[1], changes)
+            if verdict := self._filter(source, target):
                 records.append((verdict, 0, 0))
-                rows.append((pair.line, [pair.source], [pair.target]))
-        return SiftedBatch(batch.corpus, np.array(records, RECORD), pickle.dumps(rows), changes)
+                rows.append((pair, "", ""))
+            else:
+                records.append((0, digest(sentence_key(source)), digest(f"{source}\t{target}")))
+                rows.append((pair, self._words(0, source), self._words(1, target)))
+        packed = np.array(records, RECORD), pickle.dumps(rows)
+        return SiftedBatch(batch.corpus, batch.segmented, *packed, changes)
 
-    def _words(self, side: int, text: str) -> list[str]:
-        return self.segmenters[side](text and self._prefixes[side] + text)
+    def _words(self, side: int, text: str) -> str:
+        return WORD_BREAK.join(self.segmenters[side](text and self._prefixes[side] + text))

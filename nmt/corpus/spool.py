@@ -3,11 +3,20 @@
 import pickle
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from typing import IO
+from typing import IO, NamedTuple
 
 import numpy as np
 
-from nmt.corpus.sifting import SiftedBatch
+from nmt.corpus.sifting import Row, SiftedBatch
+
+
+class JudgedBatch(NamedTuple):
+    corpus: int
+    pickled_rows: bytes
+    verdicts: list[int]
+
+    def rows(self) -> Iterator[tuple[int, Row]]:
+        return zip(self.verdicts, pickle.loads(self.pickled_rows), strict=True)
 
 
 class Spool:
@@ -16,28 +25,24 @@ class Spool:
         self._file = file
         self._index: list[tuple[int, int, int]] = []
         self.changes: Counter[str] = Counter()
-        records = []
+        records, segmented = [], []
         for batch in batches:
             file.write(batch.rows)
             self._index.append((batch.corpus, len(batch.rows), len(batch.records)))
             records.append(batch.records)
+            segmented.append(batch.segmented)
             self.changes += batch.changes
         self.records = np.concatenate(records)
+        self.segmented = all(each[0] for each in segmented), all(each[1] for each in segmented)
 
     def corpus_of_each_pair(self) -> np.ndarray:
         corpora, _, counts = np.array(self._index, np.int32).T
         return np.repeat(corpora, counts)
 
-    def batches(self, verdicts: np.ndarray) -> Iterator[tuple[int, bytes, list[int]]]:
-        """Each batch's corpus, its pickled rows, and their share of `verdicts`."""
+    def batches(self, verdicts: np.ndarray) -> Iterator[JudgedBatch]:
         self._file.seek(0)
         start = 0
         for corpus, size, count in self._index:
-            yield corpus, self._file.read(size), verdicts[start : start + count].tolist()
+            share = verdicts[start : start + count].tolist()
+            yield JudgedBatch(corpus, self._file.read(size), share)
             start += count
-
-    def rows(self, verdicts: np.ndarray) -> Iterator[tuple[int, int, int, list[str], list[str]]]:
-        """Each pair's corpus, verdict, line number, source words and target words."""
-        for corpus, rows, batch_verdicts in self.batches(verdicts):
-            for verdict, row in zip(batch_verdicts, pickle.loads(rows), strict=True):
-                yield corpus, verdict, *row

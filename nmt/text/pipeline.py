@@ -84,6 +84,7 @@ class Pipeline:
             write_bytes(folder / f"{name}.spm", side.subwords.model)
             manifest[name] = {
                 "sha256": hashlib.sha256(side.subwords.model).hexdigest(),
+                "segmented": side.cleaner.segmented,
                 "exceptions": side.segmenter.exceptions,
             }
         write_text(folder / MANIFEST, json.dumps(manifest, ensure_ascii=False))
@@ -119,7 +120,8 @@ def _load_side(folder: Path, name: str, manifest: dict, settings: DataSettings) 
     is_source = name == "source"
     language = settings.src if is_source else settings.tgt
     segmenter = Segmenter(language, manifest[name]["exceptions"])
-    return Side(Cleaner(settings.clean, language, is_source), segmenter, Subwords(model))
+    cleaner = Cleaner(settings.clean, language, is_source, manifest[name]["segmented"])
+    return Side(cleaner, segmenter, Subwords(model))
 
 
 def _damaged(path: Path) -> UserError:

@@ -8,16 +8,14 @@ from collections.abc import Iterable
 
 from nmt.text.alphabets import HANZI
 
-_WIDE = f"{HANZI}\u3001-\u303f\uff01-\uff5e“”‘’"
+_WIDE = f"{HANZI}\u3001-\u303f！（），：；？～“”‘’·…"
 _SPACE_BESIDE_WIDE = re.compile(f"(?<=[{_WIDE}]) | (?=[{_WIDE}])")
 _HANZI_RUN = re.compile(f"[{HANZI}]+")
-_GAP = re.compile(f"[{HANZI}] [{HANZI}]")
+_GAP = re.compile(f"(?<=[{HANZI}]) (?=[{HANZI}])")
 _DETACHED_PUNCTUATION = re.compile(rf"[{HANZI}] [。，？！、；,?!.](?!\S)")
 _ATTACHED_PUNCTUATION = re.compile(f"[{HANZI}][。，？！、；]")
 # No clause consists of one of these alone.
-_DETACHED_PARTICLE = re.compile(
-    rf" [的了吗嗎呢们們着得地把被很](?!\S)|(?<!\S)(?:[这那一]个|在) [{HANZI}]"
-)
+_DETACHED_PARTICLE = re.compile(f"(?<=[{HANZI}]) (?:[的了吗嗎们們](?!\\S)|[着把被很] [{HANZI}])")
 
 # Segmented text averages 1.6 hanzi a word, and the clauses of subtitles five.
 _MAX_MEAN_WORD_LENGTH = 2.5

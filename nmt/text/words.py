@@ -17,9 +17,12 @@ from nmt.text.memo import Memo
 
 # Both libraries are quadratic in the length of what they are handed, so a run is bounded.
 _MAX_RUN = 64
+# Thai, Lao, Burmese and Khmer, whose vowel signs are not word characters to `re`.
+_SOUTHEAST_ASIAN = "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff"
 _RUN = re.compile(
     rf"( ?)(?:([{HANZI}]{{1,{_MAX_RUN}}})"
-    rf"|([^\W{HANZI}{KANA}]{{1,{_MAX_RUN}}}|[{KANA}]{{1,{_MAX_RUN}}}|\.{{2,6}}|……|——|.))",
+    rf"|([{KANA}{_SOUTHEAST_ASIAN}]{{1,{_MAX_RUN}}}"
+    rf"|[^\W{HANZI}{KANA}]{{1,{_MAX_RUN}}}|\.{{2,6}}|……|——|.))",
     re.DOTALL,
 )
 # spaCy remembers every string that it has seen, so an endless pipe needs a fresh one now and then.
@@ -85,8 +88,9 @@ class Segmenter:
         words: list[str] = []
         for space, hanzi, other in _RUN.findall(text):
             if len(hanzi) > 1 and self._is_chinese:
-                first, *rest = jieba_tokenizer().cut(hanzi, HMM=False)
-                words += (space + first, *rest)
+                first = len(words)
+                words += cut_hanzi(hanzi)
+                words[first] = space + words[first]
             else:
                 words.append(space + hanzi + other)
         return words
@@ -107,6 +111,19 @@ def blank_spacy(language: str) -> Any:
         return spacy.blank(base_language(language))
     except (ImportError, AttributeError):
         return spacy.blank("xx")
+
+
+def cut_hanzi(run: str) -> list[str]:
+    """What `cut(run, HMM=False)` gives, without its searches for letters and punctuation."""
+    jieba = jieba_tokenizer()
+    best: dict[int, tuple[float, int]] = {}  # from a word's start to its score and last character
+    jieba.calc(run, jieba.get_DAG(run), best)
+    words, start = [], 0
+    while start < len(run):
+        end = best[start][1] + 1
+        words.append(run[start:end])
+        start = end
+    return words
 
 
 @cache

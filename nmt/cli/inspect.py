@@ -1,0 +1,5 @@
+"""Placeholder."""
+
+
+def inspect() -> None:
+    """Placeholder."""
