@@ -1,0 +1,57 @@
+"""A model folder: the text pipeline, the network's shape, and its weights."""
+
+import copy
+import json
+from pathlib import Path
+
+from nmt.checkpoint.tensors import check_format, damaged, load_tensors, save_tensors
+from nmt.config.schema import ModelSettings
+from nmt.errors import UserError
+from nmt.files.atomic import write_text
+from nmt.model.seq2seq import Seq2Seq
+from nmt.text.pipeline import Pipeline
+
+FORMAT = 1
+MANIFEST = "model.json"
+WEIGHTS = "model.safetensors"
+
+
+def new_model(settings: ModelSettings, pipeline: Pipeline) -> Seq2Seq:
+    return Seq2Seq(settings, pipeline.source.vocab_size, pipeline.target.vocab_size)
+
+
+def as_stored(model: Seq2Seq) -> Seq2Seq:
+    """The model as it will be once saved and loaded: its weights rounded to fp16."""
+    return copy.deepcopy(model).half().float().eval().requires_grad_(False)
+
+
+def save_model(folder: Path, model: Seq2Seq, pipeline: Pipeline) -> None:
+    pipeline.save(folder)
+    save_tensors(folder / WEIGHTS, {name: x.half() for name, x in model.state_dict().items()})
+    # Written last, so a folder that has a manifest is whole.
+    manifest = {"format": FORMAT, "model": model.settings.model_dump()}
+    write_text(folder / MANIFEST, json.dumps(manifest, indent=2) + "\n")
+
+
+def load_model(folder: Path) -> tuple[Seq2Seq, Pipeline]:
+    if not (folder / MANIFEST).is_file():
+        raise UserError(
+            f"{folder} holds no model: it has no {MANIFEST}. Name the --out folder of a run."
+        )
+    try:
+        manifest = json.loads((folder / MANIFEST).read_bytes())
+        check_format(folder / MANIFEST, manifest["format"], FORMAT)
+        settings = ModelSettings.model_validate(manifest["model"])
+    except (OSError, ValueError, LookupError, TypeError) as error:
+        raise damaged(folder / MANIFEST) from error
+    pipeline = Pipeline.load(folder)
+    weights, _ = load_tensors(folder / WEIGHTS)
+    try:
+        model = new_model(settings, pipeline)
+        model.load_state_dict(weights)
+    except RuntimeError as error:
+        raise UserError(
+            f"{folder / WEIGHTS} does not fit the other files in its folder. "
+            "Restore the folder from a copy."
+        ) from error
+    return model.eval().requires_grad_(False), pipeline

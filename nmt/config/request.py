@@ -1,0 +1,37 @@
+"""How the user wants text translated. Making a request checks it, with no model loaded yet."""
+
+from dataclasses import dataclass
+from typing import Any, Literal
+
+from nmt.errors import UserError
+from nmt.limits import MAX_BEAM
+
+MAX_LENGTH_PENALTY = 10
+
+
+@dataclass(frozen=True)
+class Request:
+    beam: int = 5
+    nbest: int = 1
+    length_penalty: float = 1.0
+    exact: bool = False
+    split: bool = True
+    glossary: Any = None  # a Glossary
+    glossary_mode: Literal["strict", "hints"] = "strict"
+    alignments: bool = False
+
+    def __post_init__(self) -> None:
+        if not 1 <= self.beam <= MAX_BEAM:
+            raise UserError(f"The beam must be from 1 to {MAX_BEAM}, not {self.beam}.")
+        if not 1 <= self.nbest <= self.beam:
+            raise UserError(
+                f"nbest must be from 1 to the beam, which is {self.beam}, not {self.nbest}. "
+                "Lower nbest, or widen the beam."
+            )
+        if not 0 <= self.length_penalty <= MAX_LENGTH_PENALTY:
+            raise UserError(
+                f"The length penalty must be from 0 to {MAX_LENGTH_PENALTY}, "
+                f"not {self.length_penalty}."
+            )
+        if self.glossary_mode not in ("strict", "hints"):
+            raise UserError(f"The glossary mode is strict or hints, not {self.glossary_mode!r}.")

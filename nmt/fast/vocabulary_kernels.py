@@ -1,0 +1,83 @@
+"""Passes over logits [rows, vocabulary]: the loss for training, the best tokens for search."""
+
+import numpy as np
+from numpy import ndarray
+
+from nmt.fast.scalars import ONE, ZERO, exp, f32, kernel, largest, read, write
+from nmt.tokens import PAD, SPECIAL_COUNT
+
+_BLOCK = 128
+
+
+@kernel
+def cross_entropy(
+    logits: ndarray, targets: ndarray, smoothing: f32, d_bias: ndarray
+) -> tuple[float, float]:
+    """The summed loss with and without label smoothing. `logits` becomes the former's gradient."""
+    size = logits.shape[1]
+    odds = np.empty(size, f32)
+    floor = smoothing / f32(size)
+    smoothed = plain = 0.0
+    for row in range(len(logits)):
+        target = targets[row]
+        if target == PAD:
+            logits[row].fill(0)
+            continue
+        peak, mass, total = largest(logits, row, 0, size), ZERO, ZERO
+        for token in range(size):
+            odds[token] = exp(read(logits, row, token) - peak)
+            mass += odds[token]
+            total += read(logits, row, token)
+        normaliser = peak + np.log(mass)
+        surprise = normaliser - read(logits, row, target)
+        plain += surprise
+        smoothed += (ONE - smoothing) * surprise + smoothing * (normaliser - total / size)
+        odds[target] -= (ONE - smoothing) * mass
+        for token in range(size):
+            gradient = odds[token] / mass - floor
+            write(logits, row, token, gradient)
+            d_bias[token] += gradient
+    return smoothed, plain
+
+
+@kernel
+def predict(logits: ndarray, special: ndarray, best: ndarray, best_tokens: ndarray) -> None:
+    """Fill a `Prediction`, spoiling `logits`. Only a block with the top maximum is searched."""
+    size = logits.shape[1]
+    maxima = np.empty((size + _BLOCK - 1) // _BLOCK, f32)
+    for row in range(len(logits)):
+        peak, mass = largest(logits, row, 0, size), ZERO
+        for token in range(size):
+            mass += exp(logits[row, token] - peak)
+        normaliser = peak + np.log(mass)
+        for token in range(SPECIAL_COUNT):
+            special[row, token] = logits[row, token] - normaliser
+            logits[row, token] = -np.inf
+        for block in range(len(maxima)):
+            maxima[block] = largest(logits, row, block * _BLOCK, min(size, (block + 1) * _BLOCK))
+        for rank in range(best.shape[1]):
+            block = 0
+            for other in range(len(maxima)):
+                block = other if maxima[other] > maxima[block] else block
+            start, stop = block * _BLOCK, min(size, (block + 1) * _BLOCK)
+            token = start
+            while token < stop - 1 and logits[row, token] != maxima[block]:
+                token += 1
+            best[row, rank], best_tokens[row, rank] = maxima[block] - normaliser, token
+            logits[row, token] = -np.inf
+            maxima[block] = largest(logits, row, start, stop)
+
+
+@kernel
+def layer_norm(values: ndarray, gain: ndarray, bias: ndarray, epsilon: f32) -> None:
+    """In place, on the features from which the logits are made."""
+    rows, size = values.shape
+    for row in range(rows):
+        mean = variance = ZERO
+        for unit in range(size):
+            mean += values[row, unit] / f32(size)
+        for unit in range(size):
+            variance += (values[row, unit] - mean) * (values[row, unit] - mean) / f32(size)
+        scale = ONE / np.sqrt(variance + epsilon)
+        for unit in range(size):
+            values[row, unit] = (values[row, unit] - mean) * scale * gain[unit] + bias[unit]

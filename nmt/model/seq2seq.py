@@ -1,0 +1,65 @@
+"""The whole translator network."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import torch
+from torch import Tensor, nn
+
+from nmt.config.schema import ModelSettings
+from nmt.model.attention import Memory
+from nmt.model.decoder import Decoder
+from nmt.model.encoder import Encoder
+from nmt.tokens import BOS, PAD
+
+
+class Seq2Seq(nn.Module):
+    def __init__(self, settings: ModelSettings, source_vocab: int, target_vocab: int) -> None:
+        super().__init__()
+        self.settings = settings
+        self.encoder = Encoder(settings, source_vocab)
+        self.decoder = Decoder(settings, target_vocab)
+
+    @property
+    def device(self) -> torch.device:
+        return self.decoder.output_bias.device
+
+    def set_dropout(self, probability: float) -> None:
+        self.encoder.dropout.p = self.decoder.dropout.p = probability
+
+    def start(self, source: Tensor) -> tuple[list[Tensor], Memory]:
+        """Padded ids [batch, length] to the decoder's first state and what it may look at."""
+        padding = source == PAD
+        annotations, summary = self.encoder(source, (~padding).sum(dim=1))
+        memory = self.decoder.attention.remember(annotations, summary, padding)
+        return self.decoder.start(summary), memory
+
+    def forward(self, source: Tensor, previous: Tensor) -> tuple[Tensor, Tensor]:
+        """Teacher forcing: the decoder reads `previous` [batch, steps], whatever it predicts.
+
+        Gives logits [batch, steps, vocabulary] and alignments [batch, steps, source length].
+        """
+        hidden, memory = self.start(source)
+        embedded = self.decoder.embed(previous)
+        outputs, alignments = [], []
+        for token in embedded.unbind(dim=1):
+            hidden, output, alignment = self.decoder.step(token, hidden, memory)
+            outputs.append(output)
+            alignments.append(alignment)
+        logits = self.decoder.logits(torch.stack(outputs, dim=1), embedded)
+        return logits, torch.stack(alignments, dim=1)
+
+
+def pad(sentences: Sequence[Sequence[int]]) -> np.ndarray:
+    """Sentences of ids as one array [batch, longest]."""
+    lengths = np.fromiter(map(len, sentences), dtype=np.int64)
+    padded = np.full((len(sentences), lengths.max()), PAD, dtype=np.int64)
+    padded[np.arange(padded.shape[1]) < lengths[:, None]] = [
+        token for sentence in sentences for token in sentence
+    ]
+    return padded
+
+
+def shift_right(target: np.ndarray) -> np.ndarray:
+    """What the decoder reads in order to predict the padded `target`."""
+    return np.concatenate([np.full_like(target[:, :1], BOS), target[:, :-1]], axis=1)

@@ -1,0 +1,67 @@
+"""All that search knows of a model, and the plain network behind that interface."""
+
+from typing import Any, NamedTuple, Protocol
+
+import numpy as np
+import torch
+from torch import Tensor
+
+from nmt.model.attention import Memory
+from nmt.model.hardware import autocast
+from nmt.model.seq2seq import Seq2Seq
+from nmt.tokens import SPECIAL_COUNT
+
+
+class Prediction(NamedTuple):
+    """Log-probabilities of the next token, a row for each hypothesis."""
+
+    special: np.ndarray  # [rows, SPECIAL_COUNT], by id
+    best: np.ndarray  # [rows, count], of the likeliest other tokens
+    best_tokens: np.ndarray  # [rows, count]
+
+
+class Scorer(Protocol):
+    def start(self, source: np.ndarray) -> Any:
+        """A state with one row for each padded sentence. `state.select(rows)` reorders it."""
+
+    def step(self, tokens: np.ndarray, state: Any, count: int) -> tuple[Prediction, Any]:
+        """Read one token a row, and predict the next."""
+
+
+class PlainState(NamedTuple):
+    hidden: list[Tensor]
+    memory: Memory
+
+    def select(self, rows: np.ndarray) -> "PlainState":
+        index = torch.from_numpy(rows).to(self.memory.padding.device)
+        return PlainState(
+            [layer[index] for layer in self.hidden], Memory(*(part[index] for part in self.memory))
+        )
+
+
+class PlainScorer:
+    """Runs the network as training does, on any device."""
+
+    def __init__(self, model: Seq2Seq, precision: str = "fp32") -> None:
+        self.model = model
+        self.precision = precision
+
+    @torch.inference_mode()
+    def start(self, source: np.ndarray) -> PlainState:
+        with autocast(self.model.device, self.precision):
+            return PlainState(*self.model.start(torch.from_numpy(source).to(self.model.device)))
+
+    @torch.inference_mode()
+    def step(
+        self, tokens: np.ndarray, state: PlainState, count: int
+    ) -> tuple[Prediction, PlainState]:
+        decoder, device = self.model.decoder, self.model.device
+        with autocast(device, self.precision):
+            embedded = decoder.embed(torch.from_numpy(tokens).to(device))
+            hidden, output, _ = decoder.step(embedded, state.hidden, state.memory)
+            log_probs = decoder.logits(output, embedded).float().log_softmax(dim=-1)
+        special, ordinary = log_probs[:, :SPECIAL_COUNT], log_probs[:, SPECIAL_COUNT:]
+        best, index = ordinary.topk(min(count, ordinary.size(1)))
+        parts = (special, best, index + SPECIAL_COUNT)
+        prediction = Prediction(*(part.cpu().numpy() for part in parts))
+        return prediction, PlainState(hidden, state.memory)

@@ -1,0 +1,58 @@
+"""Gradients on the CPU: each worker thread takes a share of the batch, without its padding."""
+
+import copy
+
+import numpy as np
+import torch
+
+from nmt.config.schema import TrainSettings
+from nmt.fast.packed_loss import packed_loss
+from nmt.fast.workers import Workers
+from nmt.model.seq2seq import Seq2Seq
+from nmt.tokens import PAD
+from nmt.training.feed import Batch
+from nmt.training.gradients import Computed, Seed, seed_torch
+from nmt.training.loss import mix_in_predictions
+from nmt.training.optimizer import balanced_groups
+
+
+class CpuGradients:
+    def __init__(
+        self, model: Seq2Seq, settings: TrainSettings, precision: str, workers: Workers
+    ) -> None:
+        self.model, self.settings, self.workers = model, settings, workers
+        # The optimiser needs fp32 weights, so bf16 works on a copy that follows them.
+        self.twin = copy.deepcopy(model).bfloat16() if precision == "bf16" else model
+        self.weights, self.twin_weights = list(model.parameters()), list(self.twin.parameters())
+        self.groups = balanced_groups(self.weights, workers.count)
+
+    def __call__(self, batch: Batch, seed: Seed) -> Computed:
+        if (batch.target == PAD).all():
+            return torch.zeros(2), [torch.zeros_like(weight) for weight in self.weights]
+        if self.twin is not self.model:
+            self.twin.set_dropout(self.model.decoder.dropout.p)
+            self.workers.map(self._refresh_twin, self.groups)
+        seed_torch(seed, self.model.device)
+        ratio = self.settings.teacher_forcing
+        previous = mix_in_predictions(self.model, batch.source, batch.previous, ratio)
+        count = min(self.workers.count, len(previous))
+
+        def compute(share: int) -> Computed:
+            ids = (x.numpy()[share::count] for x in (batch.source, previous, batch.target))
+            rng = np.random.default_rng([*seed, share])
+            losses = packed_loss(self.twin, *ids, self.settings.label_smoothing, rng)  # type: ignore[call-arg, arg-type]
+            gradients = torch.autograd.grad(losses[0], self.twin_weights)
+            return losses.detach(), [gradient.float().contiguous() for gradient in gradients]
+
+        (losses, gradients), *others = self.workers.map(compute, range(count))
+
+        def add_others(group: list[int]) -> None:
+            for _, more in others:
+                torch._foreach_add_([gradients[i] for i in group], [more[i] for i in group])
+
+        self.workers.map(add_others, self.groups)
+        return sum((more for more, _ in others), losses), gradients
+
+    def _refresh_twin(self, group: list[int]) -> None:
+        for index in group:
+            self.twin_weights[index].data.copy_(self.weights[index].data)

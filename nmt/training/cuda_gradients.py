@@ -1,0 +1,75 @@
+"""Gradients on a GPU. A decoder loop is hundreds of tiny kernels, so each is recorded as a graph."""
+
+import torch
+from torch import Tensor
+
+from nmt.model.hardware import rounded_up
+from nmt.tokens import PAD
+from nmt.training.feed import Batch
+from nmt.training.gradients import Computed, PlainGradients, Seed, seed_torch
+
+_MAX_GRAPHS = 500
+
+
+class CudaGradients:
+    """Pads batches to a few shapes. A shape runs plainly once, is recorded, and is then replayed."""
+
+    def __init__(self, plain: PlainGradients) -> None:
+        self.plain, self.device = plain, plain.model.device
+        self.losses = torch.zeros(2, device=self.device)
+        self.gradients: list[Tensor] = [torch.zeros_like(x) for x in plain.model.parameters()]
+        self.stream = torch.cuda.Stream(self.device)
+        self.inputs: dict[tuple[int, ...], Batch] = {}
+        self.graphs: dict[tuple[int, ...], torch.cuda.CUDAGraph] = {}
+        self.dropout: float | None = None
+
+    def __call__(self, batch: Batch, seed: Seed) -> Computed:
+        if (dropout := self.plain.model.decoder.dropout.p) != self.dropout:
+            torch.cuda.synchronize(self.device)
+            self.graphs.clear()  # each has the old probability recorded in it
+            self.dropout, self.pool = dropout, torch.cuda.graph_pool_handle()
+        shape = padded_shape(batch)
+        is_new = shape not in self.inputs
+        if is_new:
+            self.inputs[shape] = blank_batch(shape, self.device)
+        inputs = self.inputs[shape]
+        fill(inputs, batch)
+        if not is_new and shape not in self.graphs and len(self.graphs) < _MAX_GRAPHS:
+            self.graphs[shape] = self._record(inputs)
+        seed_torch(seed, self.device)
+        if shape in self.graphs:
+            self.graphs[shape].replay()
+        else:  # on the recording stream, which also warms it up for this shape
+            self.stream.wait_stream(torch.cuda.current_stream())
+            with torch.cuda.stream(self.stream):
+                self._compute(inputs)
+            torch.cuda.current_stream().wait_stream(self.stream)
+        return self.losses, self.gradients
+
+    def _record(self, inputs: Batch) -> torch.cuda.CUDAGraph:
+        graph = torch.cuda.CUDAGraph()
+        # The loader's thread pins memory meanwhile, which the strictest mode would forbid.
+        with torch.cuda.graph(graph, self.pool, self.stream, capture_error_mode="thread_local"):
+            self._compute(inputs)
+        return graph
+
+    def _compute(self, inputs: Batch) -> None:
+        """The results are copied out, so that all graphs can share one pool of memory."""
+        losses, gradients = self.plain.compute(inputs)
+        torch._foreach_copy_([self.losses, *self.gradients], [losses, *gradients])
+
+
+def padded_shape(batch: Batch) -> tuple[int, ...]:
+    """Pairs, source length and target length."""
+    return tuple(rounded_up(size, 3) for size in (*batch.source.shape, batch.target.size(1)))
+
+
+def blank_batch(shape: tuple[int, ...], device: torch.device) -> Batch:
+    pairs, source_length, target_length = shape
+    lengths = source_length, target_length, target_length
+    return Batch(*(torch.full((pairs, length), PAD, device=device) for length in lengths))
+
+
+def fill(padded: Batch, batch: Batch) -> None:
+    for place, ids in zip(padded, batch, strict=True):
+        place.fill_(PAD)[: ids.size(0), : ids.size(1)] = ids.to(place.device, non_blocking=True)

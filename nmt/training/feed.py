@@ -1,0 +1,70 @@
+"""Padded batches, as a process's share of each."""
+
+import signal
+from collections.abc import Iterable, Iterator
+from typing import Any, NamedTuple
+
+import torch
+from torch import Tensor
+from torch.utils.data import DataLoader, Dataset
+
+from nmt.config.schema import TrainSettings
+from nmt.corpus.batches import Plan, fetch
+from nmt.corpus.prepared import EncodedPairs
+from nmt.model.seq2seq import pad, shift_right
+from nmt.tokens import EOS, PAD
+from nmt.training.team import Team
+
+_LOADING_PROCESSES = 4
+
+
+class Batch(NamedTuple):
+    source: Tensor  # [pairs, source length]
+    previous: Tensor  # [pairs, target length]: what the decoder reads
+    target: Tensor  # [pairs, target length]: what it should write
+
+
+class Delivery(NamedTuple):
+    batch: Batch
+    # The rest describes the whole batch, of which this process may have a share.
+    pairs: int
+    tokens: int
+    epoch: int
+    number: int
+    batches_in_epoch: int
+
+
+class Feed(Dataset):
+    def __init__(self, pairs: EncodedPairs, settings: TrainSettings, team: Team) -> None:
+        self.pairs, self.settings, self.team = pairs, settings, team
+
+    def __getitem__(self, plan: Any) -> Delivery:
+        pairs = fetch(self.pairs, plan, self.settings.seed, self.settings.term_rate)
+        # With more processes than pairs, some get a batch that has no token to learn.
+        share = pairs[self.team.rank :: self.team.size] or [([EOS], [PAD])]
+        source, target = map(pad, zip(*share, strict=True))
+        batch = Batch(*map(torch.from_numpy, (source, shift_right(target), target)))
+        return Delivery(batch, len(pairs), sum(len(ids) for _, ids in pairs), *plan[1:])
+
+    def deliver(
+        self, plans: Iterable[Plan], device: torch.device, threads: int
+    ) -> Iterator[Delivery]:
+        if device.type != "cuda":
+            return map(self.__getitem__, plans)
+        # A GPU would wait for Python, so other processes prepare its batches ahead of it.
+        workers = min(threads, _LOADING_PROCESSES)
+        return iter(
+            DataLoader(
+                self,
+                None,
+                sampler=plans,
+                num_workers=workers,
+                pin_memory=True,
+                worker_init_fn=_ignore_ctrl_c,
+            )
+        )
+
+
+def _ignore_ctrl_c(worker: int) -> None:
+    """The main process finishes its step and saves, and needs its batches until then."""
+    signal.signal(signal.SIGINT, signal.SIG_IGN)

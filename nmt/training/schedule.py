@@ -1,0 +1,41 @@
+"""The learning rate and the dropout, fitted to the budget."""
+
+from nmt.config.schema import TrainSettings
+from nmt.training.position import Position
+
+DEFAULT_EPOCHS = 20
+_DECAY_SHARE = 0.6
+
+
+def spent(settings: TrainSettings, position: Position) -> float:
+    """The share of the budget that is used. Of several budgets, the first to run out counts."""
+    budgets = [
+        (position.seconds / 60, settings.minutes),
+        (position.step, settings.steps),
+        (position.epochs, settings.epochs),
+    ]
+    shares = [used / budget for used, budget in budgets if budget]
+    return max(shares, default=position.epochs / DEFAULT_EPOCHS)
+
+
+def is_over(settings: TrainSettings, position: Position) -> bool:
+    stopped = position.last_step is not None and position.step >= position.last_step
+    return position.step > 0 and (stopped or spent(settings, position) >= 1)
+
+
+def learning_rate(settings: TrainSettings, position: Position) -> float:
+    """Up over the warm-up, level, and down to zero at the end of the budget."""
+    factors = [
+        1.0,
+        (position.step + 1) / (settings.warmup_steps + 1),
+        max(1 - spent(settings, position), 0) / _DECAY_SHARE,
+    ]
+    if position.last_step is not None:
+        # A model gains much from the decay, so a run that stops early still gets a short one.
+        factors.append((position.last_step - position.step) / settings.validate_every)
+    return settings.learning_rate * min(factors)
+
+
+def dropout(full: float, settings: TrainSettings, position: Position) -> float:
+    """Data that is still new cannot be overfitted, so dropout grows with each pass over it."""
+    return full * min(position.epoch / settings.dropout_ramp_epochs, 1)

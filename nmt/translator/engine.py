@@ -1,0 +1,82 @@
+"""Ids in, ids out: runs a model over any number of sentences, in batches, on its hardware."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from typing import TypeVar
+
+import numpy as np
+
+from nmt.fast.workers import Workers
+from nmt.model.hardware import explain_out_of_memory, pick_threads, search_precision
+from nmt.model.seq2seq import Seq2Seq, pad
+from nmt.search.beam import Hypothesis, SearchSettings, beam_search
+from nmt.search.forced import follow
+from nmt.search.scorer import PlainScorer, Scorer
+
+Ids = Sequence[int]
+Result = TypeVar("Result")
+
+_MAX_WORKERS = 8
+# Source tokens times the beam. Small batches stay in a core's cache; a GPU wants large ones.
+_BATCH_TOKENS = {"cpu": 12_000, "cuda": 200_000, "mps": 50_000}
+# With fewer source tokens than this, a second thread costs more than it gains.
+_SHARED_TOKENS = 100
+# Following a translation keeps the logits of all its steps, so it counts as a wide beam.
+_FOLLOW_WIDTH = 10
+
+
+class Engine:
+    def __init__(self, model: Seq2Seq, precision: str, threads: int | None, fast: bool) -> None:
+        self.model = model
+        on_cpu = model.device.type == "cpu"
+        self.precision = search_precision(precision, model.device, fast)
+        self._workers = Workers(pick_threads(threads), _MAX_WORKERS if on_cpu and fast else 1)
+        self._scorer: Scorer = PlainScorer(model, self.precision)
+        if on_cpu and fast:
+            from nmt.fast.scorer import FastScorer
+
+            [self._scorer] = self._workers.map(FastScorer, [model], [self.precision])
+
+    def search(self, sources: Sequence[Ids], settings: SearchSettings) -> list[list[Hypothesis]]:
+        found = self._search(sources, settings)
+        # Where the model let a slot's place go by, look again for a translation that has one.
+        late = [index for index, hypotheses in enumerate(found) if hypotheses[0].forced]
+        insistent = replace(settings, beam=max(settings.beam, 8), margin=np.inf, slot_charge=8.0)
+        again = self._search([sources[index] for index in late], insistent)
+        for index, hypotheses in zip(late, again, strict=True):
+            found[index] = [hypothesis._replace(forced=True) for hypothesis in hypotheses]
+        return found
+
+    def follow(
+        self, sources: Sequence[Ids], targets: Sequence[Ids]
+    ) -> list[tuple[np.ndarray, np.ndarray]]:
+        """The log-probability of each token of each target, and the target's alignment."""
+
+        def run(batch: list[int]) -> list[tuple[np.ndarray, np.ndarray]]:
+            return follow(self.model, [sources[i] for i in batch], [targets[i] for i in batch])
+
+        return self._in_batches(run, list(map(len, targets)), _FOLLOW_WIDTH)
+
+    def _search(self, sources: Sequence[Ids], settings: SearchSettings) -> list[list[Hypothesis]]:
+        def run(batch: list[int]) -> list[list[Hypothesis]]:
+            return beam_search(self._scorer, pad([sources[i] for i in batch]), settings)
+
+        return self._in_batches(run, list(map(len, sources)), max(settings.beam, 2))
+
+    def _in_batches(
+        self, run: Callable[[list[int]], list[Result]], lengths: list[int], width: int
+    ) -> list[Result]:
+        """`run` on batches of indices of similar length, with the results back in order."""
+        if not lengths:
+            return []
+        order = np.argsort(lengths, kind="stable")[::-1]
+        ends = np.cumsum(np.take(lengths, order))
+        total = int(ends[-1])
+        count = -(-total * width // _BATCH_TOKENS[self.model.device.type])
+        if total > _SHARED_TOKENS:
+            count += -count % self._workers.count
+        cuts = np.searchsorted(ends, np.arange(1, count) * total / count, side="right")
+        batches = [batch.tolist() for batch in np.split(order, cuts) if len(batch)]
+        with explain_out_of_memory("Lower --beam, or use --device cpu."):
+            results = [result for batch in self._workers.map(run, batches) for result in batch]
+        return [results[place] for place in np.argsort(order).tolist()]

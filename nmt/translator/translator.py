@@ -1,0 +1,160 @@
+"""Lines of raw text to their translations."""
+
+from collections.abc import Iterable, Sequence
+from itertools import islice
+from math import inf
+from pathlib import Path
+from typing import Any
+
+from nmt.bundle import SHIPPED_MODEL
+from nmt.checkpoint.model_folder import load_model
+from nmt.config.request import Request
+from nmt.errors import UserError
+from nmt.limits import MAX_SENTENCE_TOKENS
+from nmt.model.hardware import pick_device
+from nmt.model.seq2seq import Seq2Seq
+from nmt.search.beam import Hypothesis, SearchSettings
+from nmt.text.document import Line, Segment, encode_line
+from nmt.text.pipeline import Pipeline
+from nmt.tokens import EOS
+from nmt.translator.engine import Engine
+from nmt.translator.results import Alignment, Candidate, Translation, join
+from nmt.translator.terms import (
+    Draft,
+    choose_hints,
+    choose_targets,
+    terms_of,
+    unused_terms,
+    without_terms,
+)
+
+# Chosen on dev data: docs/speed.md has what it costs and gains.
+MARGIN = 1.5
+
+_NOTHING_TO_TRANSLATE = Hypothesis([], 0.0, cut_off=False, forced=False)
+
+
+class Translator:
+    def __init__(
+        self,
+        model: Seq2Seq,
+        pipeline: Pipeline,
+        precision: str = "auto",
+        threads: int | None = None,
+        fast: bool = True,
+    ) -> None:
+        self.pipeline = pipeline
+        self.engine = Engine(model, precision, threads, fast)
+
+    @classmethod
+    def load(
+        cls,
+        folder: str | Path = SHIPPED_MODEL,
+        device: str = "auto",
+        precision: str = "auto",
+        threads: int | None = None,
+        fast: bool = True,
+    ) -> "Translator":
+        """The model in a model or run folder. `fast=False` runs it in plain torch."""
+        chosen = pick_device(device)
+        model, pipeline = load_model(Path(folder))
+        return cls(model.to(chosen), pipeline, precision, threads, fast)
+
+    def translate(self, lines: Iterable[str], beam: int = 5, **options: Any) -> list[Translation]:
+        """One translation for each line. The options are the fields of `Request`."""
+        if isinstance(lines, str):
+            raise TypeError("translate takes a list of lines, as in translate([text])")
+        request = Request(beam, **options)
+        find_terms = None if request.glossary is None else request.glossary.find
+        encoded = [encode_line(self.pipeline, line, find_terms, request.split) for line in lines]
+        return self.translate_encoded(encoded, **vars(request))
+
+    def translate_encoded(self, lines: Sequence[Line], **options: Any) -> list[Translation]:
+        """For lines that have been through the pipeline, as prepared dev and test data have."""
+        request = Request(**options)
+        segments = [segment for line in lines for segment in line]
+        _refuse_overlong(segments)
+        margin = inf if request.exact else MARGIN
+        settings = SearchSettings(request.beam, 1, request.length_penalty, margin)
+        if request.glossary_mode == "hints":
+            drafts = self._draft_with_hints(segments, settings)
+        else:
+            drafts = self._draft(segments, settings)
+
+        sentences = [self._translation(draft) for draft in drafts]
+        if request.nbest > 1:
+            self._add_runners_up(drafts, sentences, request)
+        if request.alignments:
+            self._add_alignments(drafts, sentences)
+        rest, language = iter(sentences), self.pipeline.target.language
+        return [join(list(islice(rest, len(line))), language, request.nbest) for line in lines]
+
+    def _search(self, segments: Sequence[Segment], settings: SearchSettings) -> list[list[Draft]]:
+        found = iter(self.engine.search([each.ids for each in segments if each.ids], settings))
+        return [
+            [
+                Draft(segment, one)
+                for one in (next(found) if segment.ids else [_NOTHING_TO_TRANSLATE])
+            ]
+            for segment in segments
+        ]
+
+    def _draft(self, segments: Sequence[Segment], settings: SearchSettings) -> list[Draft]:
+        drafts = [best for [best] in self._search(segments, settings)]
+        return choose_targets(self.engine, self.pipeline, drafts)
+
+    def _draft_with_hints(self, segments: list[Segment], settings: SearchSettings) -> list[Draft]:
+        pipeline = self.pipeline
+        plain = [without_terms(pipeline, each) if terms_of(each) else each for each in segments]
+        drafts = self._draft(plain, settings)
+        lacking = [
+            index
+            for index, segment in enumerate(segments)
+            if terms_of(segment) and unused_terms(pipeline, segment, drafts[index])
+        ]
+        hinted = self._draft([segments[index] for index in lacking], settings)
+        chosen = choose_hints(self.engine, pipeline, [drafts[index] for index in lacking], hinted)
+        for index, draft in zip(lacking, chosen, strict=True):
+            drafts[index] = draft
+        return drafts
+
+    def _translation(self, draft: Draft) -> Translation:
+        text, (_, score, cut_off, forced) = draft.text(self.pipeline), draft.hypothesis
+        return Translation(text, score, cut_off, forced, [Candidate(text, score)], [])
+
+    def _add_runners_up(
+        self, drafts: list[Draft], sentences: list[Translation], request: Request
+    ) -> None:
+        """From a search of their own, so that the best translation does not depend on `nbest`."""
+        # Some hypotheses spell the same text in different subwords, so spare ones are needed.
+        settings = SearchSettings(request.beam + 2, 2 * request.nbest + 2, request.length_penalty)
+        found = self._search([draft.segment for draft in drafts], settings)
+        for sentence, others in zip(sentences, found, strict=True):
+            scores = {sentence.text: sentence.score}
+            for other in others:
+                if other.hypothesis.score <= sentence.score:
+                    scores.setdefault(other.text(self.pipeline), other.hypothesis.score)
+            sentence.nbest[:] = map(Candidate._make, islice(scores.items(), request.nbest))
+            sentence.nbest.extend(sentence.nbest[-1:] * (request.nbest - len(sentence.nbest)))
+
+    def _add_alignments(self, drafts: list[Draft], sentences: list[Translation]) -> None:
+        if self.engine.model.settings.attention == "none":
+            raise UserError("This model has no attention, and so no alignments.")
+        translated = [index for index, draft in enumerate(drafts) if draft.segment.ids]
+        sources = [drafts[index].segment.ids for index in translated]
+        targets = [[*drafts[index].hypothesis.tokens, EOS] for index in translated]
+        followed = self.engine.follow(sources, targets)
+        for index, source, target, (_, weights) in zip(
+            translated, sources, targets, followed, strict=True
+        ):
+            pieces = self.pipeline.source.pieces(source), self.pipeline.target.pieces(target)
+            sentences[index].alignments.append(Alignment(*pieces, weights.tolist()))
+
+
+def _refuse_overlong(segments: Iterable[Segment]) -> None:
+    for segment in segments:
+        if len(segment.ids) > MAX_SENTENCE_TOKENS:
+            raise UserError(
+                f"The line that starts {segment.text[:30]!r} has {len(segment.ids):,} subwords, "
+                f"and at most {MAX_SENTENCE_TOKENS:,} can be translated whole. Leave out --no-split."
+            )
