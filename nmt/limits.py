@@ -1,6 +1,11 @@
 """Sizes past which input is refused. Each is well above real use."""
 
 MAX_LINE_CHARACTERS = 200_000
+# Two texts of the longest kind, with every character written as a JSON escape.
+MAX_RECORD_CHARACTERS = 15 * MAX_LINE_CHARACTERS
+MAX_TERM_CHARACTERS = 1_000
 MAX_BEAM = 200
 # Text compresses about five-fold, and a very repetitive corpus fifty-fold.
 MAX_ARCHIVE_EXPANSION = 500
+# Attention takes time in the square of a sentence's length. Only --no-split can reach this.
+MAX_SENTENCE_TOKENS = 2000

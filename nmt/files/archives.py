@@ -19,6 +19,15 @@ BLOCK_BYTES = 1 << 20
 _FREE_BYTES = 16 << 20
 _GZIP_MAGIC = b"\x1f\x8b"
 _ZIP_MAGIC = b"PK\x03\x04"
+_NOT_TEXT = {
+    _ZIP_MAGIC: "a zip or Office file. Unpack it, or save it as text",
+    b"\xd0\xcf\x11\xe0\xa1": "an old or encrypted Office file. Save it as plain xlsx or as text",
+    b"%PDF-": "a PDF. Save its text to a file",
+    **dict.fromkeys(
+        (b"Rar!\x1a", b"7z\xbc\xaf\x27", b"\xfd7zXZ", b"BZh91AY"),
+        "an archive other than gzip or zip. Unpack it",
+    ),
+}
 # zipfile raises RuntimeError for a password or an unknown method, ValueError for a bad offset.
 _DAMAGE = (gzip.BadGzipFile, zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, ValueError)
 
@@ -28,6 +37,9 @@ def read_blocks(file: File) -> Iterator[bytes]:
     with _reading(file), file.open("rb") as opened:
         raw: Any = opened  # both kinds of stream can peek, which their common type does not say
         stream = gzip.GzipFile(fileobj=raw) if raw.peek(2).startswith(_GZIP_MAGIC) else raw
+        for magic, kind in _NOT_TEXT.items():
+            if stream.peek(len(magic)).startswith(magic):
+                raise UserError(f"{file} is not text, but {kind}.")
         size = 0
         while block := stream.read(BLOCK_BYTES):
             size += len(block)
@@ -37,8 +49,11 @@ def read_blocks(file: File) -> Iterator[bytes]:
 
 
 def is_zip(path: Path) -> bool:
-    with _reading(path), path.open("rb") as file:
-        return file.read(len(_ZIP_MAGIC)) == _ZIP_MAGIC
+    with _reading(path):
+        if path.is_fifo() or path.is_char_device():
+            raise UserError(f"{path} is a pipe, and a table is read twice. Save it to a file.")
+        with path.open("rb") as file:
+            return file.read(len(_ZIP_MAGIC)) == _ZIP_MAGIC
 
 
 @contextmanager

@@ -5,12 +5,12 @@ break at U+2028, U+0085 and form feeds, which would shift one of two aligned fil
 """
 
 import codecs
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain
 from typing import BinaryIO
 
 from nmt.errors import UserError
-from nmt.files.archives import File, read_blocks
+from nmt.files.archives import BLOCK_BYTES, File, read_blocks
 from nmt.languages import is_chinese
 from nmt.limits import MAX_LINE_CHARACTERS
 
@@ -20,8 +20,12 @@ _MAX_LINE_BYTES = 4 * MAX_LINE_CHARACTERS + len(codecs.BOM_UTF8 + b"\r\n")
 
 def read_lines(path: File, languages: Sequence[str], encoding: str | None = None) -> Iterator[str]:
     """The lines of a file, without their ends. `languages` say which encodings are likely."""
+    return split_lines(path, read_text(path, languages, encoding))
+
+
+def split_lines(path: object, blocks: Iterable[str]) -> Iterator[str]:
     line_end, rest, count = "", "", 0
-    for text in read_text(path, languages, encoding):
+    for text in blocks:
         line_end = line_end or ("\r" if "\r" in text and "\n" not in text else "\n")
         if line_end == "\r" and "\n" in text:
             raise _too_long(path, 1)  # with an LF in the file, all that came before is one line
@@ -84,10 +88,11 @@ def _detect_encoding(path: File, block: bytes, languages: Sequence[str]) -> str:
     from charset_normalizer import from_bytes
 
     legacy = "gb18030" if any(map(is_chinese, languages)) else "cp1252"
-    match = from_bytes(
-        block[: block.rfind(b"\n") + 1] if len(block) == 1 << 20 else block,
-        cp_isolation=["utf_8", "utf_16", legacy],
-    ).best()
+    if len(block) == BLOCK_BYTES:
+        # A block may end inside a character. In UTF-16 an LF has a zero byte beside it.
+        end = block.rfind(b"\n") + 1 or block.rfind(b"\r") + 1 or block.rfind(b'"') + 1
+        block = block[: end + (end % 2 if block.startswith(codecs.BOM_UTF16_LE) else 0)] or block
+    match = from_bytes(block, cp_isolation=["utf_8", "utf_16", legacy]).best()
     if match is None:
         raise _wrong_encoding(path, f"UTF-8, UTF-16 or {legacy}")
     return match.encoding

@@ -1,1 +1,5 @@
-"""The user's terms: read them, find them in a sentence, audit them."""
+"""The user's terms: read from a file, found in a text, checked against a corpus."""
+
+from nmt.glossary.glossary import Glossary
+
+__all__ = ["Glossary"]

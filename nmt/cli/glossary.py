@@ -1,0 +1,5 @@
+"""Placeholder."""
+
+
+def glossary() -> None:
+    """Placeholder."""

@@ -1,0 +1,67 @@
+"""Where the data of a table starts, below any title and header."""
+
+from collections.abc import Sequence
+
+from nmt.corpus.columns import column_names, named_columns
+from nmt.corpus.labels import names_an_aside, read_label
+from nmt.corpus.scripts import Scripts
+
+_ROWS_ABOVE_A_HEADER = 12
+_LONGEST_UNKNOWN_TITLE = 30
+
+
+def find_header(
+    rows: Sequence[list[str]], scripts: Scripts, columns: str | None, terms: bool
+) -> tuple[list[str], int]:
+    """The header, empty if there is none, and the index of the first row of data."""
+    wanted = {name.casefold() for name in column_names(columns)} if columns else set()
+    wanted = {name for name in wanted if not name.isdecimal()}
+    pairs_above = 0
+    for index, row in enumerate(rows[: _ROWS_ABOVE_A_HEADER + 1]):
+        asked_for = wanted and wanted <= {cell.casefold() for cell in row}
+        if asked_for or (pairs_above < 2 and _names_two_sides(row, scripts.languages)):
+            return row, index + 1
+        pairs_above += _has_both_scripts(row, scripts)
+    start = next((index for index, row in enumerate(rows) if not _is_title(row)), 0)
+    if _stands_out(rows[start], rows[start + 1 :], scripts, terms):
+        return rows[start], start + 1
+    return [], start
+
+
+def _names_two_sides(row: list[str], languages: Sequence[str]) -> bool:
+    """`English, 中文` does. `English, 英语` and `source, 来源` are entries: they name one thing."""
+    labels = [read_label(cell, languages) for cell in row]
+    sources, targets = named_columns(labels, languages)
+    if sources and targets:
+        return True
+    # Two-letter codes are also words, such as `it` and `es`, so one must be an expected language.
+    named = {label.language for label in labels} - {None}
+    return len(named) > 1 and bool(sources or targets)
+
+
+def _is_title(row: list[str]) -> bool:
+    return row[0].startswith(("# ", "sep=")) or (bool(row[0]) and not any(row[1:]))
+
+
+def _stands_out(row: list[str], rest: Sequence[list[str]], scripts: Scripts, terms: bool) -> bool:
+    """Whether a row of names that are not known is unlike all the rows below it."""
+    cells = [cell for cell in row if cell]
+    if not rest or len({cell.casefold() for cell in cells}) < len(cells):
+        return False
+    if any(len(cell) > _LONGEST_UNKNOWN_TITLE or cell[-1] in "?!。？！" for cell in cells):
+        return False
+    if cells == [str(number) for number in range(len(cells))]:  # as pandas names columns
+        return True
+    if all(below[0].isdecimal() for below in rest) and not any(map(str.isdecimal, row[0])):
+        return names_an_aside(row[0]) or not _has_both_scripts(row, scripts)
+    if _has_both_scripts(row, scripts) or any(cell.endswith(".") for cell in cells):
+        return False
+    if sum(_has_both_scripts(below, scripts) for below in rest) < 0.9 * len(rest):
+        return False
+    # A glossary may well give Latin letters for a term: `United States, USA`.
+    known = any(any(read_label(cell, scripts.languages)) or names_an_aside(cell) for cell in cells)
+    return known or (len(rest) > 2 and not (terms and any(map(str.isascii, cells))))
+
+
+def _has_both_scripts(row: list[str], scripts: Scripts) -> bool:
+    return {0, 1} <= {scripts.side_of(cell) for cell in row}

@@ -1,0 +1,102 @@
+"""Pairs from rows of cells."""
+
+import logging
+from collections import Counter
+from collections.abc import Callable, Iterator
+from itertools import chain
+from typing import TypeVar
+
+from nmt.corpus.columns import choose_columns, given_columns
+from nmt.corpus.headers import find_header
+from nmt.corpus.scripts import Scripts
+from nmt.errors import UserError
+from nmt.files.delimited import Row
+
+RawPair = tuple[str, str, int]  # source, target, line
+Item = TypeVar("Item")
+
+# A layout is judged from this much of a file's start.
+_HEAD_ROWS = 1000
+_HEAD_CHARACTERS = 1_000_000
+MAX_COLUMNS = 200
+_CODE_FENCE = "```"
+
+_log = logging.getLogger("nmt")
+
+
+def take_head(items: Iterator[Item], size: Callable[[Item], int]) -> list[Item]:
+    head, total = [], 0
+    for item in items:
+        head.append(item)
+        total += size(item)
+        if len(head) == _HEAD_ROWS or total > _HEAD_CHARACTERS:
+            break
+    return head
+
+
+def table_pairs(
+    name: object,
+    rows: Iterator[Row],
+    scripts: Scripts,
+    columns: str | None,
+    terms: bool,
+    is_csv: bool = False,
+) -> Iterator[RawPair]:
+    trimmed = ((line, _trimmed(cells)) for line, cells in rows)
+    head = take_head((row for row in trimmed if row[1]), lambda row: sum(map(len, row[1])))
+    # Typed tables line their two columns up with as many tabs as it takes.
+    squeeze = not columns and all(sum(map(bool, cells)) <= 2 for _, cells in head)
+    if squeeze:
+        head = [(line, _squeezed(cells)) for line, cells in head]
+    if not head:
+        return
+    header, start = find_header([cells for _, cells in head], scripts, columns, terms)
+    if start:
+        _log.info(
+            f"{name}: read line {head[start - 1][0]} as the {'header' if header else 'title'}."
+        )
+    head = head[start:]
+    if not head:
+        return
+
+    widths = Counter(len(cells) for _, cells in head if len(cells) > 1)
+    widest = min(max([len(header), *widths, 1]), MAX_COLUMNS)
+    if columns:
+        source, target = given_columns(name, columns, header, widest)
+    else:
+        sample = [(cells + [""] * widest)[:widest] for _, cells in head]
+        source, target = choose_columns(name, header, sample, scripts)
+    needed = max(source, target) + 1
+    width = max(len(header) or max(widths, key=lambda w: (widths[w], -w), default=0), needed)
+
+    titles = (header + [""] * needed)[source], (header + [""] * needed)[target]
+
+    warned = False
+    for line, cells in chain(head, rows):
+        if len(cells) != width:
+            cells = _squeezed(_trimmed(cells)) if squeeze else _trimmed(cells)
+            if len(cells) > width and not warned:
+                _report_extra_cells(f"{name}, line {line}", len(cells), width, is_csv)
+                warned = True
+            cells = cells + [""] * (needed - len(cells))
+        if cells[source] != titles[0] or cells[target] != titles[1]:  # joined files repeat it
+            yield cells[source], cells[target], line
+
+
+def _trimmed(cells: list[str]) -> list[str]:
+    cells = [cell.strip() for cell in cells]
+    while cells and not cells[-1]:
+        cells.pop()
+    return [] if len(cells) == 1 and cells[0].startswith(_CODE_FENCE) else cells
+
+
+def _squeezed(cells: list[str]) -> list[str]:
+    filled = [cell for cell in cells if cell]
+    return filled if len(filled) == 2 else cells
+
+
+def _report_extra_cells(place: str, found: int, expected: int, is_csv: bool) -> None:
+    fault = f"{place}: {found} cells, where the table has {expected}."
+    if is_csv:
+        raise UserError(f"{fault} Put quotes around a text that holds the separator.")
+    _log.warning(f"{fault} The extra cells of such rows are ignored.")
