@@ -3,7 +3,6 @@
 import logging
 import re
 from collections.abc import Sequence
-from os.path import commonprefix
 
 from nmt.corpus.labels import Label, names_an_aside, naming, read_label
 from nmt.corpus.scripts import Scripts
@@ -118,7 +117,7 @@ def _asideness(cells: list[str]) -> int:
     are_ids = sum(bool(_ID.fullmatch(cell)) for cell in cells) > len(cells) / 2
     wordless = sum(not any(map(str.isalpha, cell)) for cell in cells) > len(cells) / 2
     repeats = len({_DIGITS.sub("", cell) for cell in cells}) <= len(cells) / 2
-    share_a_start = len(cells) > 1 and len(commonprefix(cells)) > 4
+    share_a_start = len(cells) > 1 and len({cell[:5] for cell in cells}) == 1
     return are_ids + wordless + repeats + share_a_start
 
 

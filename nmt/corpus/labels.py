@@ -30,7 +30,8 @@ _LANGUAGE_OF = {
 }
 _WORDS = {
     "target": "target targets tgt trg translation translations translated reference ref output "
-    "meaning equivalent übersetzung traduction 译文 譯文 翻译 翻譯 译名 译法 目标 释义 词义 意思 含义",
+    "meaning equivalent übersetzung traduction 译文 譯文 翻译 翻譯 译名 译法 目标 "
+    "释义 词义 意思 含义",
     "source": "source src original input 原文 源 原 来源 输入",
     # These name the source only when they stand alone: `target text` is a target.
     "text": "text sentence sentences segment string term terms word words phrase name headword "

@@ -9,8 +9,7 @@ from typing import NamedTuple
 from nmt.errors import UserError
 from nmt.glossary.matching import Match, Matcher
 from nmt.glossary.read import read_entries
-from nmt.glossary.words import plain_marks
-from nmt.languages import is_simplified_chinese
+from nmt.glossary.words import as_cleaned, plain_marks
 from nmt.limits import MAX_TERM_CHARACTERS
 from nmt.text import normalize
 from nmt.text.spans import Span
@@ -66,15 +65,15 @@ class Glossary:
 
     def check_terms(self, source: str, output: str) -> list[tuple[str, bool]]:
         """Each term in a raw source, and whether the translation has a target left for it."""
-        matches = self._matcher.find(_as_cleaned([source], self.src)[0])
+        matches = self._matcher.find(as_cleaned([source], self.src)[0])
         if not matches:
             return []
         wanted = [self._targets_of(match) for match in matches]
         targets = list(dict.fromkeys(target for choices in wanted for target in choices))
         matcher = Matcher(self.tgt, segment=False)
-        for spelling, target in zip(_as_cleaned(targets, self.tgt), targets, strict=True):
+        for spelling, target in zip(as_cleaned(targets, self.tgt), targets, strict=True):
             matcher.add(spelling, target)
-        written = matcher.find(_as_cleaned([output], self.tgt)[0])
+        written = matcher.find(as_cleaned([output], self.tgt)[0])
         unclaimed = Counter(tuple(match.terms) for match in written)
         groups = {target: group for group in unclaimed for target in group}
         used = [False] * len(matches)
@@ -106,9 +105,11 @@ def _checked(term: str, given: Targets) -> tuple[str, ...]:
 
 def _matcher_for(terms: list[str], language: str) -> Matcher:
     matcher = Matcher(language)
-    spellings = _as_cleaned(terms, language)
+    spellings = as_cleaned(terms, language)
     for spelling, term in zip(spellings, terms, strict=True):
         matcher.add(spelling, term)
+        if spelling != term and plain_marks(term) != spelling:  # a cleaning step may be off
+            matcher.add(plain_marks(term), term)
     # `艾滋病（AIDS）` also stands for `艾滋病`, unless that has its own entry.
     shortened = [
         (_ASIDE.sub("", spelling), term)
@@ -118,20 +119,3 @@ def _matcher_for(terms: list[str], language: str) -> Matcher:
     for spelling, term in [pair for pair in shortened if not matcher.has(pair[0])]:
         matcher.add(spelling, term)
     return matcher
-
-
-def _as_cleaned(texts: list[str], language: str) -> list[str]:
-    """Texts as the default cleaning would spell them, converted together for speed."""
-    texts = [text if _is_plain(text) else _without_markup(text) for text in texts]
-    joined = plain_marks("\n".join(normalize.strip_control(text) for text in texts))
-    if is_simplified_chinese(language):
-        joined = normalize.simplify(joined)
-    return joined.split("\n") if texts else []
-
-
-def _is_plain(text: str) -> bool:
-    return text.isprintable() and "<" not in text and "&" not in text
-
-
-def _without_markup(text: str) -> str:
-    return normalize.unescape_entities(normalize.strip_tags(normalize.one_line(text)))

@@ -5,7 +5,10 @@ Spaces and the hyphens inside words are no units, so `COVID-19` equals `COVID 19
 
 import re
 
+from nmt.languages import is_simplified_chinese
 from nmt.text.alphabets import HANGUL, HANZI, KANA
+from nmt.text.markup import strip_markup
+from nmt.text.normalize import one_line, simplify, strip_control
 
 # Korean has spaces, but joins its particles to the word before them.
 _UNSPACED = f"{HANZI}{KANA}{HANGUL}\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff"
@@ -36,6 +39,14 @@ _OTHER_MARK = re.compile(f"[{''.join(_SAME_MARKS)}]")
 def plain_marks(text: str) -> str:
     """One form of each mark and width. Every character keeps its place."""
     return text if text.isascii() else _OTHER_MARK.sub(lambda mark: _SAME_MARKS[mark[0]], text)
+
+
+def as_cleaned(texts: list[str], language: str) -> list[str]:
+    """Texts as the default cleaning spells them, with plain marks; converted at once for speed."""
+    joined = plain_marks("\n".join(strip_control(strip_markup(one_line(text))) for text in texts))
+    if is_simplified_chinese(language):
+        joined = simplify(joined)
+    return joined.split("\n") if texts else []
 
 
 def split_words(text: str) -> list[str]:
