@@ -1,23 +1,43 @@
-"""A line of a document to the segments that the model translates, and their output to text."""
+"""A line of a document to the segments that the model translates, and their texts to a line."""
 
-from collections.abc import Callable, Iterable, Sequence
-from typing import TYPE_CHECKING, Any, NamedTuple
+import re
+from bisect import bisect_left
+from collections.abc import Callable, Iterable, Iterator
+from itertools import pairwise
+from typing import TYPE_CHECKING, Any
 
+from nmt.errors import UserError
 from nmt.languages import spaces_words
-from nmt.text.spans import Span
-from nmt.tokens import EOS, MARK, SLOTS
+from nmt.limits import MAX_LINE_CHARACTERS
+from nmt.text.number_spans import number_writer
+from nmt.text.quantities import has_decimal_comma
+from nmt.text.segments import Segment, decode_segment, encode_segment
+from nmt.text.sentences import OPENERS, divide, sentence_starts
+from nmt.text.spans import Span, outside
+from nmt.text.verbatim import clean_around_verbatim, find_foreign, find_verbatim, is_emoji
 
 if TYPE_CHECKING:
     from nmt.text.pipeline import Pipeline
 
-
-class Segment(NamedTuple):
-    text: str
-    ids: list[int]
-    spans: tuple[Span, ...]
-
+__all__ = [
+    "Line",
+    "Segment",
+    "decode_segment",
+    "encode_line",
+    "encode_segment",
+    "join_sentences",
+    "line_from_json",
+]
 
 Line = list[Segment]
+Part = tuple[str, list[Span]]
+
+# A model still copes with a sentence this much longer than the long ones of its training.
+_STRETCH = 1.5
+# For languages with spaces and without: the shortest limit, and the characters of a token.
+_SHORTEST_LIMIT = {True: 80, False: 30}
+_CHARACTERS_PER_TOKEN = {True: 3.5, False: 1.2}
+_LIST_MARKER = re.compile(r"(?:[-*+•·>]|#{1,6}|\(?[0-9]{1,2}[.)]|\(?[a-z]\)) |[0-9]{1,2}、|[•●■]")
 
 
 def line_from_json(stored: list[Any]) -> Line:
@@ -33,32 +53,103 @@ def encode_line(
     find_terms: Callable[[str], list[Span]] | None = None,
     split: bool = True,
 ) -> Line:
-    text = pipeline.source.clean(raw)
-    return [encode_segment(pipeline, text, find_terms(text) if find_terms else ())] if text else []
+    """A segment for each sentence, and for each part of an over-long one; none for a blank line."""
+    if len(raw) > MAX_LINE_CHARACTERS:
+        raise UserError(
+            f"A line has {len(raw):,} characters, and the limit is {MAX_LINE_CHARACTERS:,}. "
+            "Break it into several lines."
+        )
+    text = clean_around_verbatim(raw, pipeline.source.clean).strip()
+    if not text:
+        return []
+    spans = _find_spans(pipeline, text, find_terms)
+    parts = _parts(pipeline, text, spans) if split else [(text, spans)]
+    return [encode_segment(pipeline, *part) for part in parts]
 
 
-def encode_segment(pipeline: "Pipeline", text: str, spans: Sequence[Span]) -> Segment:
-    encode = pipeline.source.encode
-    ids: list[int] = []
-    start = 0
-    for index, span in enumerate(spans):
-        ids += encode(text[start : span.start].strip())
-        ids += [MARK, *encode(text[span.start : span.end]), SLOTS[index % len(SLOTS)]]
-        start = span.end
-    return Segment(text, [*ids, *encode(text[start:].strip()), EOS], tuple(spans))
+def _find_spans(
+    pipeline: "Pipeline", text: str, find_terms: Callable[[str], list[Span]] | None
+) -> list[Span]:
+    src, tgt = pipeline.source.language, pipeline.target.language
+    spans = find_verbatim(text)
+    numbers = number_writer(src, tgt).spans(text)
+    if find_terms and (terms := find_terms(text)):
+        # A term wins over a link or number that it covers, but `COVID` is no term in `COVID-19`.
+        terms = _not_cutting(_not_cutting(terms, spans), numbers)
+        spans = sorted(terms + outside(spans, terms))
+    for others in (numbers, find_foreign(text, src)):
+        if others:
+            spans = sorted(spans + outside(others, spans))
+    return spans
 
 
-def decode_segment(pipeline: "Pipeline", segment: Segment, ids: Sequence[int]) -> str:
-    texts, run = [], []
-    for id_ in ids:
-        if id_ in SLOTS:
-            texts += [pipeline.target.decode(run), segment.spans[id_ - SLOTS[0]].targets[0]]
-            run = []
-        else:
-            run.append(id_)
-    texts.append(pipeline.target.decode(run))
-    return join_sentences(texts, pipeline.target.language).strip() or segment.text
+def _not_cutting(terms: list[Span], spans: list[Span]) -> list[Span]:
+    inner = {at for span in spans for at in range(span.start + 1, span.end)}
+    return [term for term in terms if term.start not in inner and term.end not in inner]
+
+
+def _parts(pipeline: "Pipeline", text: str, spans: list[Span]) -> list[Part]:
+    language, is_spaced = pipeline.source.language, bool(pipeline.source.prefix)
+    limit = int(
+        min(
+            max(pipeline.conventions.long_sentence * _STRETCH, _SHORTEST_LIMIT[is_spaced]),
+            pipeline.settings.max_length * _CHARACTERS_PER_TOKEN[is_spaced],
+        )
+    )
+    starts = sentence_starts(text, has_decimal_comma(language))
+    if marker := _LIST_MARKER.match(text):
+        starts = sorted({marker.end(), *starts})
+    if not starts and not spans and len(text) <= limit:
+        return [(text, spans)]
+    return [
+        part
+        for sentence in _cut((text, spans), starts)
+        for inner in _cut(sentence, _emoji_edges(*sentence))
+        for part in _cut(inner, divide(*inner, limit))
+    ]
+
+
+def _emoji_edges(text: str, spans: list[Span]) -> list[int]:
+    """An emoji before or after a sentence has no place in its grammar, so the model is spared."""
+    emoji = [span for span in spans if is_emoji(text[span.start : span.end])]
+    start, end = 0, len(text)
+    for span in emoji:
+        if span.start <= start + (start > 0 and text[start : start + 1] == " "):
+            start = span.end
+    for span in reversed(emoji):
+        if span.end >= end - (text[end - 1] == " "):
+            end = span.start
+    return [start, end] if start < end else []
+
+
+def _cut(part: Part, cuts: Iterable[int]) -> Iterator[Part]:
+    """The stretches between the sorted cuts, but for cuts that fall within a span."""
+    text, spans = part
+    starts = [span.start for span in spans]
+    places = [(cut, bisect_left(starts, cut)) for cut in (0, *cuts, len(text))]
+    places = [(cut, index) for cut, index in places if not index or spans[index - 1].end <= cut]
+    for (start, first), (end, last) in pairwise(places):
+        stretch = text[start:end].lstrip()
+        if stretch:
+            shift = len(stretch) - end
+            yield stretch.rstrip(), [span.shifted(shift) for span in spans[first:last]]
 
 
 def join_sentences(texts: Iterable[str], language: str) -> str:
-    return (" " if spaces_words(language) else "").join(texts)
+    """Chinese puts no space after its own marks. A link or a list's number still needs one."""
+    texts = list(texts)
+    if len(texts) < 2:
+        return "".join(texts)
+    join = _continued if spaces_words(language) else _unspaced
+    return texts[0] + "".join(join(before, text) for before, text in pairwise(texts))
+
+
+def _continued(before: str, text: str) -> str:
+    # The model took a clause for a sentence, and gave it a capital.
+    if before.endswith((",", ";")) and text.partition(" ")[0].lower() in OPENERS:
+        return f" {text[0].lower()}{text[1:]}"
+    return f" {text}"
+
+
+def _unspaced(before: str, text: str) -> str:
+    return f" {text}" if before[-1:].isascii() else text

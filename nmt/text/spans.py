@@ -1,7 +1,7 @@
 """A stretch of the source that the model does not translate: it only says where the text goes."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from typing import Literal, NamedTuple
+from typing import Literal, NamedTuple, Protocol, TypeVar
 
 
 class Span(NamedTuple):
@@ -14,6 +14,16 @@ class Span(NamedTuple):
         return Span(self.start + by, self.end + by, self.targets, self.kind)
 
 
+class Stretch(Protocol):
+    @property
+    def start(self) -> int: ...
+    @property
+    def end(self) -> int: ...
+
+
+Found = TypeVar("Found", bound=Stretch)
+
+
 def gaps(spans: Iterable[Span], length: int) -> Iterator[tuple[int, int]]:
     """The start and end of each stretch around sorted spans, empty ones included."""
     start = 0
@@ -23,7 +33,7 @@ def gaps(spans: Iterable[Span], length: int) -> Iterator[tuple[int, int]]:
     yield start, length
 
 
-def outside(spans: Iterable[Span], taken: Sequence[Span]) -> list[Span]:
+def outside(spans: Iterable[Found], taken: Sequence[Span]) -> list[Found]:
     """Those of the sorted `spans` that overlap none of the sorted `taken`."""
     free = []
     index = 0

@@ -1,0 +1,97 @@
+"""The marks around a part of a document: the model sees a whole sentence, the reader the part."""
+
+import re
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from nmt.languages import spaces_words
+from nmt.text.alphabets import HANZI, KANA
+from nmt.text.conventions import Conventions, cues
+
+STOPS = ".?!。？！"
+_PAUSES = ",;:，；：、"
+_TO_WIDE = str.maketrans(",;:、", "，；：，")
+_TO_NARROW = str.maketrans("，；：、。？！（）", ",;:,.?!()")
+_QUOTE = re.compile('["“”]')
+_SPACED_LETTER = re.compile(rf"[^\W{HANZI}{KANA}]")
+
+
+class Frame(NamedTuple):
+    """What a part has at its edges that a whole sentence would not have."""
+
+    start: int  # after a quotation mark that a later sentence closes
+    end: int  # before one that an earlier sentence opened, or before a comma
+    pause: str
+    closes_quote: bool
+    leaves_quote_open: bool
+
+
+def frame_of(text: str) -> Frame:
+    start, end, closes_quote, leaves_quote_open = 0, len(text), False, False
+    quotes = _QUOTE.findall(text)
+    if len(quotes) % 2 and len(text) > 2:
+        if text[0] in '"“':
+            start = 1
+        elif text[-1] in '"”':
+            end, closes_quote = end - 1, True
+        else:
+            last = text.rindex(quotes[-1])
+            leaves_quote_open = quotes[-1] == "“" or text[last - 1] == " "
+    pause = text[end - 1] if text[end - 1] in _PAUSES else ""
+    return Frame(start, end - len(pause), pause, closes_quote, leaves_quote_open)
+
+
+def missing_stop(text: str, conventions: Conventions) -> str:
+    """A model that only saw whole sentences rambles on, or stops early, without the last mark."""
+    if not conventions.stops or text.rstrip("\"”'’)）」")[-1:] in f"{STOPS}…":
+        return ""
+    return conventions.stops[not cues(text).isdisjoint(conventions.question_cues)]
+
+
+def framed(output: str, frame: Frame, had_stop: bool, language: str) -> tuple[str, str]:
+    """What goes before the model's sentence, and its last stretch ending as the source does."""
+    is_spaced = spaces_words(language)
+    opening, closing = '""' if is_spaced else "“”"
+    if frame.leaves_quote_open:
+        output = output.removesuffix('"').removesuffix("”")
+    if frame.pause:
+        pause = frame.pause.translate(_TO_NARROW if is_spaced else _TO_WIDE)
+        output = output.rstrip(STOPS + _PAUSES) + pause
+    elif not had_stop and not output.endswith(".."):
+        output = output.removesuffix("。").removesuffix(".")
+    return opening * frame.start, output + closing * frame.closes_quote
+
+
+def in_width_of(language: str, marks: str) -> str:
+    return marks.translate(_TO_NARROW) if spaces_words(language) else marks
+
+
+def join_around_spans(texts: list[str], fillings: Iterable[str], language: str) -> str:
+    """The model's stretches of text, with a filling between each two. A slot has no spaces."""
+    is_spaced = spaces_words(language)
+    parts = [texts[0]]
+    last, quotes, was_address = texts[0][-1:], texts[0].count('"'), False
+    for filling, text in zip(fillings, texts[1:], strict=True):
+        is_address = _is_address(filling)
+        if is_spaced:
+            opens = last in "([{“‘„¿¡$€£¥#/-— " or (last == '"' and quotes % 2 == 1)
+            before = not opens
+            after = text[:1].isalnum()
+        else:
+            before = _runs_together(last, filling) or (
+                (is_address or was_address) and last.isalnum()
+            )
+            after = _runs_together(filling[-1:], text) or (is_address and text[:1].isalnum())
+        parts += " " * before, filling, " " * after, text
+        last, quotes = (filling + text)[-1:], quotes + text.count('"')
+        was_address = is_address and not text
+    return "".join(parts)
+
+
+def _is_address(filling: str) -> bool:
+    """Chinese that touches a link or a handle would be taken for part of it."""
+    return "://" in filling or "@" in filling or filling.startswith(("www.", "#"))
+
+
+def _runs_together(last: str, text: str) -> bool:
+    return bool(_SPACED_LETTER.match(last) and _SPACED_LETTER.match(text))

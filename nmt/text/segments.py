@@ -1,0 +1,150 @@
+"""A sentence with its spans to the ids that the model reads, and the model's ids to text."""
+
+import re
+from collections.abc import Iterator, Sequence
+from itertools import cycle
+from typing import TYPE_CHECKING, NamedTuple
+
+from nmt.text.casing import restyle
+from nmt.text.punctuation import (
+    STOPS,
+    frame_of,
+    framed,
+    in_width_of,
+    join_around_spans,
+    missing_stop,
+)
+from nmt.text.spans import Span, gaps
+from nmt.tokens import EOS, MARK, SLOTS
+
+if TYPE_CHECKING:
+    from nmt.text.pipeline import Pipeline, Side
+
+_LETTER = re.compile(r"[^\W\d_]")
+# The segmenter gets a plain word in place of a link, and so splits what is around it as usual.
+_STAND_IN = " link"
+
+
+class Segment(NamedTuple):
+    text: str  # cleaned, with the capitals and punctuation that it was given in
+    ids: list[int]  # empty if there is nothing for the model to translate
+    spans: tuple[Span, ...]
+
+
+def encode_segment(pipeline: "Pipeline", text: str, spans: Sequence[Span]) -> Segment:
+    """`spans` are sorted and do not overlap. Each is written `MARK its words SLOT`."""
+    side, conventions = pipeline.source, pipeline.conventions
+
+    def is_common(word: str) -> bool:
+        return len(side.encode_word(side.prefix + word)) == 1
+
+    if not spans and _is_whole(text) and _LETTER.search(text):
+        return Segment(text, [*side.encode(restyle(text, conventions, is_common)), EOS], ())
+    if not any(_LETTER.search(text, *gap) for gap in gaps(spans, len(text))) and all(
+        len(span.targets) == 1 for span in spans
+    ):
+        return Segment(text, [], tuple(spans))
+
+    outline = _outline(text, spans)
+    frame = frame_of(outline)
+    shown, places = _with_stand_ins(text, spans, frame.start, frame.end)
+    styled = restyle(shown, conventions, is_common)
+    for span, (start, end) in zip(spans, places, strict=True):
+        if span.kind == "number" and not shown[start:end].replace(" ", "").isalpha():
+            styled = styled[:start] + shown[start:end] + styled[end:]
+    styled += missing_stop(outline[frame.start : frame.end], conventions)
+    styled += '"”'["“" in styled] * frame.leaves_quote_open
+
+    cuts = [len(side.prefix) + cut for place in places for cut in place]
+    stretches = _encode_stretches(side, side.prefix + styled, cuts)
+    ids = next(stretches)
+    for span, slot in zip(spans, cycle(SLOTS)):
+        words = next(stretches)
+        ids += MARK, *(() if span.kind == "verbatim" else words), slot, *next(stretches)
+    return Segment(text, [*ids, EOS], tuple(spans))
+
+
+def _is_whole(text: str) -> bool:
+    return text[-1:] in STOPS and '"' not in text and "“" not in text
+
+
+def _outline(text: str, spans: Sequence[Span]) -> str:
+    """The text with its spans blotted out: their marks are not the sentence's."""
+    parts = [text[start:end] for start, end in gaps(spans, len(text))]
+    blots = ["x" * (span.end - span.start) for span in spans]
+    return "".join(part + blot for part, blot in zip(parts, [*blots, ""], strict=True))
+
+
+def _with_stand_ins(
+    text: str, spans: Sequence[Span], start: int, end: int
+) -> tuple[str, list[tuple[int, int]]]:
+    """The text between `start` and `end` as the segmenter gets it, and the spans' places there."""
+    is_upper = text.isupper() or _outline(text, spans).replace("x", "").isupper()
+    parts, places, length = [], [], 0
+    for span in spans:
+        before, words = text[start : span.start], text[span.start : span.end]
+        if span.kind == "verbatim":
+            before, words = before.removesuffix(" "), _STAND_IN.upper() if is_upper else _STAND_IN
+            words = words if length + len(before) else words.lstrip()
+        parts += before, words
+        length += len(before) + len(words)
+        places.append((length - len(words), length))
+        start = span.end
+    return "".join(parts) + text[start:end].rstrip(), places
+
+
+def _encode_stretches(side: "Side", text: str, cuts: list[int]) -> Iterator[list[int]]:
+    """The ids between cuts. The text is segmented whole, as training pairs are."""
+    # A space belongs to the word after it, so the space before a span goes into the span.
+    remaining = [
+        cut - (index % 2 == 0 and text[cut - 1 : cut] == " " and cut not in cuts[index - 1 : index])
+        for index, cut in enumerate(cuts)
+    ][::-1]
+    ids: list[int] = []
+    at = 0
+    for word in side.words(text):
+        while remaining and remaining[-1] < at + len(word):
+            cut = remaining.pop()
+            yield [*ids, *side.encode_word(word[: cut - at])]
+            ids, word, at = [], word[cut - at :], cut
+        ids += side.encode_word(word)
+        at += len(word)
+    yield ids
+    yield from ([] for _ in remaining)
+
+
+def decode_segment(pipeline: "Pipeline", segment: Segment, ids: Sequence[int]) -> str:
+    """Never blank: where the model writes nothing that shows, the source stands."""
+    side, spans = pipeline.target, segment.spans
+    if not segment.ids:
+        return _filled_source(segment, side.language)
+    if not spans and _is_whole(segment.text):
+        return side.decode(ids).strip() or segment.text
+
+    # Past the last slot, the spans take the slots again in the same order.
+    waiting = {slot: list(spans[n :: len(SLOTS)])[::-1] for n, slot in enumerate(SLOTS)}
+    runs: list[list[int]] = [[]]
+    fillings = []
+    for id_ in ids:
+        if waiting.get(id_):
+            fillings.append(waiting[id_].pop().targets[0])
+            runs.append([])
+        else:
+            runs[-1].append(id_)
+    texts = list(map(side.subwords.decode, runs))
+    texts[0], texts[-1] = texts[0].lstrip(), texts[-1].rstrip()
+    if not fillings and not texts[0]:
+        return _filled_source(segment, side.language)
+    outline = _outline(segment.text, spans)
+    frame = frame_of(outline)
+    had_stop = not missing_stop(outline[frame.start : frame.end], pipeline.conventions)
+    opening, texts[-1] = framed(texts[-1], frame, had_stop, side.language)
+    texts[0] = opening + texts[0]
+    return join_around_spans(texts, fillings, side.language).strip() or segment.text
+
+
+def _filled_source(segment: Segment, language: str) -> str:
+    text, spans = segment.text, segment.spans
+    parts = [in_width_of(language, text[start:end]) for start, end in gaps(spans, len(text))]
+    fillings = [span.targets[0] for span in spans]
+    return "".join(part + filling for part, filling in zip(parts, [*fillings, ""], strict=True))
