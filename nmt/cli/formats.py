@@ -30,6 +30,7 @@ def json_line(source: str, translation: "Translation") -> str:
         "text": translation.text,
         "score": round(translation.score, 4),
         "cut_off": translation.cut_off,
+        "forced": translation.forced,
         "nbest": [{"text": one.text, "score": round(one.score, 4)} for one in translation.nbest],
     }
     if translation.alignments:

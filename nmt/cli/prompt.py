@@ -15,7 +15,7 @@ from prompt_toolkit.output import create_output
 from nmt.cli.console import tell
 from nmt.cli.formats import one_line
 from nmt.cli.loading import languages_of, load_glossary
-from nmt.cli.request import Request
+from nmt.config.request import Request
 from nmt.errors import UserError
 
 if TYPE_CHECKING:

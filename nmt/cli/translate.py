@@ -14,7 +14,7 @@ from nmt.cli.console import tell
 from nmt.cli.formats import FORMATS
 from nmt.cli.loading import languages_of, load_glossary, load_translator, require_paths
 from nmt.cli.options import option
-from nmt.cli.request import Request
+from nmt.config.request import Request
 from nmt.errors import UserError
 from nmt.languages import spaces_words
 

@@ -1,17 +1,16 @@
 import json
-from types import SimpleNamespace
 
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from nmt.cli.formats import json_line, one_line, text_line
+from nmt.translator import Candidate, Translation
 
 TEXT = st.text(st.characters(codec="utf-8") | st.sampled_from("\n\r\t\x1b\x1c\x85\x9b\u2028"))
 
 
 def translation(*texts):
-    nbest = [SimpleNamespace(text=text, score=-1.0) for text in texts]
-    return SimpleNamespace(text=texts[0], score=-1.0, cut_off=False, nbest=nbest, alignments=[])
+    return Translation(texts[0], -1.0, False, False, [Candidate(text, -1.0) for text in texts], [])
 
 
 @settings(derandomize=True, max_examples=60)
