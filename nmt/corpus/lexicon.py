@@ -1,5 +1,6 @@
 """Term pairs drawn from the training corpus: they stand in for a glossary while a model learns."""
 
+import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
@@ -18,8 +19,10 @@ _MAX_PHRASE_WORDS = 3
 # A word in more than this share of the text is no term, whatever its part of speech.
 _MAX_WORD_SHARE = 0.002
 _MIN_AGREEMENT = 0.2
-_SURE_POSTERIOR = 0.6
-_FUNCTION_WORD_POSTERIOR = 0.5
+_SURE_POSTERIOR = 0.4
+_FUNCTION_WORD_POSTERIOR = 0.8
+# The segmenter takes `这本书` for `这` and `本书`, but a measure word is no part of a term.
+_COUNTED = re.compile("[这那哪每几一两二三四五六七八九十][本首张只条件位个辆杯]")
 
 
 class Term(NamedTuple):
@@ -67,8 +70,9 @@ class _Side:
 
     def text(self, tokens: range) -> tuple[str, ...] | None:
         words = tuple(self.words[tokens.start : tokens.stop])
-        is_term = len(words) <= _MAX_PHRASE_WORDS and len("".join(words).strip()) >= self._shortest
-        return words if is_term else None
+        if len(words) > _MAX_PHRASE_WORDS or len("".join(words).strip()) < self._shortest:
+            return None
+        return None if _COUNTED.match(self.words[tokens.start - 1][-1] + words[0]) else words
 
 
 def learn_lexicon(word_pairs: Sequence[WordPair], src: str, tgt: str) -> Lexicon:
@@ -98,8 +102,10 @@ def learn_lexicon(word_pairs: Sequence[WordPair], src: str, tgt: str) -> Lexicon
 
     terms = {words: Term(list(words), [], count) for words, count in frequencies.items()}
     for (words, translation), count in votes.items():
+        # A rare word tends to claim its neighbours' translations as well as its own.
+        needed = 3 if len(translation) > len(words) else 2
         is_compound = len(words) > 1 and len(translation) > 1
-        if count >= 2 and (is_compound or count >= _MIN_AGREEMENT * frequencies[words]):
+        if count >= needed and (is_compound or count >= _MIN_AGREEMENT * frequencies[words]):
             terms[words].targets.append(list(translation))
     lexicon: Lexicon = {}
     for term in sorted(terms.values(), key=lambda term: -len(term.source)):

@@ -33,7 +33,8 @@ def mark_pair(
         return source, target
     # Slots follow each other in the source, as in translation, but start anywhere to teach all.
     first = rng.randrange(len(SLOTS))
-    marks = [(*link, SLOTS[(first + n) % len(SLOTS)]) for n, link in enumerate(sorted(chosen))]
+    chosen.sort(key=itemgetter(0))
+    marks = [(*link, SLOTS[(first + n) % len(SLOTS)]) for n, link in enumerate(chosen)]
     source, target = list(source), list(target)
     for start, end, _, _, kind, slot in reversed(marks):
         is_bare = kind == VERBATIM or (kind == TERM and rng.random() < _BARE_RATE)

@@ -4,10 +4,14 @@ import re
 from collections.abc import Callable, Mapping
 
 from nmt.text.conventions import WORD, Conventions
+from nmt.text.punctuation import STOPS
 
 # Shorter words in capitals may well be acronyms: `US`, `WHO`.
 _SHOUTED = re.compile("[A-Z]{4}")
 _OPENING = "\"“'‘(¿¡"
+# Not that of `iPhone`.
+_FIRST_LETTER = re.compile(rf"(?:^|(?<=[.?!] ))[{_OPENING}]{{0,3}}\w(?![A-Z])")
+# Fewer words with a capital each are more likely a name than a heading.
 _TITLE_WORDS = 4
 
 
@@ -18,13 +22,18 @@ def restyle(text: str, conventions: Conventions, is_common: Callable[[str], bool
             text = text.replace(mark, substitute)
     if conventions.case != "sentence":
         return _changed(text, text.lower()) if conventions.case else text
-    if text.isupper() and WORD.fullmatch(text) and not is_common(text.lower()):
+    if (
+        text.isupper()
+        and WORD.fullmatch(word := text.rstrip(STOPS))
+        and not is_common(word.lower())
+    ):
         return text
-    if text.isupper() or text.islower() or (text.istitle() and text.count(" ") >= _TITLE_WORDS - 1):
-        text = _usual_case(text, conventions.casings)
-    elif _SHOUTED.search(text):
-        text = WORD.sub(lambda word: _calmed(word[0], conventions.casings, is_common), text)
-    return text if text[:1].isupper() else _capitalised(text)
+    if text.isupper() or (text.istitle() and text.count(" ") >= _TITLE_WORDS - 1):
+        return _with_capitals(_changed(text, text.lower()), conventions.casings)
+    if _SHOUTED.search(text):
+        text = WORD.sub(lambda found: _calmed(found[0], conventions.casings, is_common), text)
+    is_small = text.islower() or text.lstrip(_OPENING)[:1].islower()
+    return _with_capitals(text, conventions.casings) if is_small else text
 
 
 def _changed(before: str, after: str) -> str:
@@ -32,17 +41,21 @@ def _changed(before: str, after: str) -> str:
     return after if len(after) == len(before) else before
 
 
-def _usual_case(text: str, casings: Mapping[str, str]) -> str:
+def _with_capitals(text: str, casings: Mapping[str, str]) -> str:
+    """Names, two-word names and the start of each sentence get theirs; others stay."""
     characters = list(text)
     last_start = 0
     for word in WORD.finditer(text):
         for start in (word.start(), last_start):
             given = text[start : word.end()]
-            default = given.lower() if start == word.start() else None
-            if form := casings.get(given.lower(), default):
-                characters[start : word.end()] = _changed(given, form)
+            if given in casings and not _ends_contraction(text, start):
+                characters[start : word.end()] = _changed(given, casings[given])
         last_start = word.start()
-    return re.sub(r"(?<=[.?!] )\w", _upper, "".join(characters))
+    return _FIRST_LETTER.sub(_upper, "".join(characters))
+
+
+def _ends_contraction(text: str, start: int) -> bool:
+    return start > 1 and text[start - 1] in "'’" and text[start - 2].isalpha()
 
 
 def _upper(letter: re.Match[str]) -> str:
@@ -54,11 +67,3 @@ def _calmed(word: str, casings: Mapping[str, str], is_common: Callable[[str], bo
         return word
     lower = word.lower()
     return _changed(word, casings.get(lower, lower if is_common(lower) else word))
-
-
-def _capitalised(text: str) -> str:
-    start = len(text) - len(text.lstrip(_OPENING))
-    word = WORD.match(text, start)
-    if not word or not word[0].islower():  # not `iPhone`
-        return text
-    return text[:start] + _changed(text[start], text[start].upper()) + text[start + 1 :]

@@ -2,16 +2,19 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping
+from itertools import islice
 from typing import NamedTuple
 
 from nmt.text.alphabets import HANZI
 
 WORD = re.compile(rf"[^\W\d_{HANZI}]+")
-_FIRST_WORD = re.compile(rf"[^\W{HANZI}]+")
+_FIRST_WORDS = re.compile(rf"([^\W{HANZI}]+)(?: \w+)?")
+
+_FIRST_UNSPACED = "\u2e80"  # where the East Asian scripts begin
 
 _MAX_CASINGS = 2000
-_MAX_QUESTION_CUES = 100
+_MAX_QUESTION_CUES = 200
 _NEARLY_ALWAYS = 0.85
 _SEEN_ENOUGH = 3
 _LOOK_ALIKES = ("'’", '"“', '"”')
@@ -26,7 +29,8 @@ class Conventions(NamedTuple):
     substitutes: Mapping[str, str] = {}
     # A statement's last mark and a question's, if sentences nearly always have one.
     stops: str = ""
-    question_cues: Sequence[str] = ()
+    # `have` asks, but `have a` does not.
+    question_cues: Mapping[str, bool] = {}
     # The characters that 99 sentences in 100 stay within.
     long_sentence: int = 200
 
@@ -44,35 +48,43 @@ def learn_conventions(sources: Iterable[str]) -> Conventions:
         casings=_casings(texts) if case == "sentence" else {},
         substitutes=_substitutes("".join(texts)) if case else {},
         stops=stops if is_closed else "",
-        question_cues=_question_cues(texts) if is_closed else (),
+        question_cues=_question_cues(texts) if is_closed else {},
         long_sentence=sorted(map(len, texts))[len(texts) * 99 // 100],
     )
 
 
-def cues(text: str) -> set[str]:
-    """What may show that a sentence asks: its first word or, in Chinese, its last one or two."""
-    if text[-1:].isascii() and (first := _FIRST_WORD.match(text)):
-        return {first[0].lower()}
-    return {text[-1:], text[-2:]}
+def is_question(text: str, asks: Mapping[str, bool]) -> bool:
+    """A guess for a sentence that lacks its last mark."""
+    short, long = _cues(text)
+    return asks.get(long, asks.get(short, False))
 
 
-def _question_cues(texts: list[str]) -> list[str]:
-    seen: Counter[str] = Counter()
-    asked: Counter[str] = Counter()
-    for text in texts:
-        found = sorted(cues(text[:-1]))
-        seen.update(found)
-        if text[-1] in "?？":
-            asked.update(found)
-    asking = [cue for cue, n in asked.most_common() if n >= _SEEN_ENOUGH and n > seen[cue] / 2]
-    return asking[:_MAX_QUESTION_CUES]
+def _cues(text: str) -> tuple[str, str]:
+    """The first word and the first two or, in Chinese, the last character and the last two."""
+    if text[-1:] < _FIRST_UNSPACED and (first := _FIRST_WORDS.match(text)):
+        return first[1].lower(), first[0].lower()
+    return text[-1:], text[-2:]
+
+
+def _question_cues(texts: list[str]) -> dict[str, bool]:
+    seen = Counter(_cues(text[:-1]) for text in texts)
+    asked = Counter(_cues(text[:-1]) for text in texts if text[-1] in "?？")
+    lead: Counter[str] = Counter()  # of questions over statements
+    for cues, count in seen.items():
+        lead[cues[0]] += 2 * asked[cues] - count
+    asks = {short: True for short, count in lead.most_common() if count >= _SEEN_ENOUGH}
+    for (short, long), count in seen.most_common():
+        usually_asks = asked[short, long] > count / 2
+        if count >= _SEEN_ENOUGH and usually_asks != (short in asks):
+            asks.setdefault(long, usually_asks)
+    return dict(islice(asks.items(), _MAX_QUESTION_CUES))
 
 
 def _case(texts: list[str]) -> str:
     enough = _NEARLY_ALWAYS * len(texts)
     if sum(text.lstrip("\"“'‘(¿¡- ")[:1].isupper() for text in texts) >= enough:
         return "sentence"
-    is_lower = sum(text.islower() and text[0] < "\u2e80" for text in texts) >= enough
+    is_lower = sum(text.islower() and text[0] < _FIRST_UNSPACED for text in texts) >= enough
     return "lower" if is_lower else ""
 
 

@@ -9,12 +9,14 @@ from typing import TYPE_CHECKING, Any
 from nmt.errors import UserError
 from nmt.languages import spaces_words
 from nmt.limits import MAX_LINE_CHARACTERS
+from nmt.text.alphabets import HANZI
 from nmt.text.number_spans import number_writer
 from nmt.text.quantities import has_decimal_comma
 from nmt.text.segments import Segment, decode_segment, encode_segment
 from nmt.text.sentences import OPENERS, divide, sentence_starts
 from nmt.text.spans import Span, outside
 from nmt.text.verbatim import clean_around_verbatim, find_foreign, find_verbatim, is_emoji
+from nmt.tokens import EOS
 
 if TYPE_CHECKING:
     from nmt.text.pipeline import Pipeline
@@ -37,6 +39,11 @@ _STRETCH = 1.5
 # For languages with spaces and without: the shortest limit, and the characters of a token.
 _SHORTEST_LIMIT = {True: 80, False: 30}
 _CHARACTERS_PER_TOKEN = {True: 3.5, False: 1.2}
+# Most lines are one sentence with nothing to split, carry or restyle, and skip the search for it.
+_PLAIN_SENTENCE = re.compile(
+    r"(?:(?:I|[A-Z][a-z]++|A(?= ))(?:'[a-z]++)?+,?(?: [A-Z][a-z]++)?"
+    rf"(?: [a-z](?:[a-z ,'-]++|[A-Z](?![A-Z]))*+)?[.?!]|[{HANZI}][{HANZI}，]*+[。？！])"
+)
 _LIST_MARKER = re.compile(r"(?:[-*+•·>]|#{1,6}|\(?[0-9]{1,2}[.)]|\(?[a-z]\)) |[0-9]{1,2}、|[•●■]")
 
 
@@ -59,21 +66,40 @@ def encode_line(
             f"A line has {len(raw):,} characters, and the limit is {MAX_LINE_CHARACTERS:,}. "
             "Break it into several lines."
         )
-    text = clean_around_verbatim(raw, pipeline.source.clean).strip()
+    side, limit = pipeline.source, _longest_part(pipeline)
+    is_plain = _PLAIN_SENTENCE.fullmatch(raw)
+    text = (side.clean(raw) if is_plain else clean_around_verbatim(raw, side.clean)).strip()
     if not text:
         return []
-    spans = _find_spans(pipeline, text, find_terms)
-    parts = _parts(pipeline, text, spans) if split else [(text, spans)]
+    terms = find_terms(text) if find_terms else []
+    if is_plain and text == raw and not terms and len(text) <= limit and _suits(pipeline, text):
+        return [Segment(text, [*side.encode(text), EOS], ())]
+    spans = _find_spans(pipeline, text, terms)
+    parts = _parts(text, spans, side.language, limit) if split else [(text, spans)]
     return [encode_segment(pipeline, *part) for part in parts]
 
 
-def _find_spans(
-    pipeline: "Pipeline", text: str, find_terms: Callable[[str], list[Span]] | None
-) -> list[Span]:
+def _suits(pipeline: "Pipeline", plain: str) -> bool:
+    """Whether a plain sentence is written as this model's sources were, and has no number."""
+    conventions, source = pipeline.conventions, pipeline.source
+    if plain.isascii() and (conventions.case != "sentence" or "'" in conventions.substitutes):
+        return False
+    is_spaced = bool(source.prefix)
+    numbers = number_writer(source.language, pipeline.target.language)
+    return plain.isascii() == is_spaced and not numbers.may_have_spans(plain)
+
+
+def _longest_part(pipeline: "Pipeline") -> int:
+    is_spaced = bool(pipeline.source.prefix)
+    usual = max(pipeline.conventions.long_sentence * _STRETCH, _SHORTEST_LIMIT[is_spaced])
+    return int(min(usual, pipeline.settings.max_length * _CHARACTERS_PER_TOKEN[is_spaced]))
+
+
+def _find_spans(pipeline: "Pipeline", text: str, terms: list[Span]) -> list[Span]:
     src, tgt = pipeline.source.language, pipeline.target.language
     spans = find_verbatim(text)
     numbers = number_writer(src, tgt).spans(text)
-    if find_terms and (terms := find_terms(text)):
+    if terms:
         # A term wins over a link or number that it covers, but `COVID` is no term in `COVID-19`.
         terms = _not_cutting(_not_cutting(terms, spans), numbers)
         spans = sorted(terms + outside(spans, terms))
@@ -88,14 +114,7 @@ def _not_cutting(terms: list[Span], spans: list[Span]) -> list[Span]:
     return [term for term in terms if term.start not in inner and term.end not in inner]
 
 
-def _parts(pipeline: "Pipeline", text: str, spans: list[Span]) -> list[Part]:
-    language, is_spaced = pipeline.source.language, bool(pipeline.source.prefix)
-    limit = int(
-        min(
-            max(pipeline.conventions.long_sentence * _STRETCH, _SHORTEST_LIMIT[is_spaced]),
-            pipeline.settings.max_length * _CHARACTERS_PER_TOKEN[is_spaced],
-        )
-    )
+def _parts(text: str, spans: list[Span], language: str, limit: int) -> list[Part]:
     starts = sentence_starts(text, has_decimal_comma(language))
     if marker := _LIST_MARKER.match(text):
         starts = sorted({marker.end(), *starts})

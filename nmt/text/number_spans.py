@@ -12,6 +12,7 @@ from nmt.text.quantities import (
     ORDINAL,
     TIME,
     Quantity,
+    counts_in_hanzi,
     has_decimal_comma,
     quantity_reader,
 )
@@ -23,32 +24,39 @@ MONTHS = (
 )
 CHINESE_CURRENCIES = {"$": "美元", "US$": "美元", "€": "欧元", "£": "英镑"}
 _TO_TRADITIONAL = str.maketrans("万亿欧镑", "萬億歐鎊")
-_CHINESE_SCALES = {"万亿": 10**12, "亿": 10**8, "万": 10**4}
-_ENGLISH_SCALES = {"trillion": 10**12, "billion": 10**9, "million": 10**6}
+_SCALES = {
+    "zh": {"万亿": 10**12, "亿": 10**8, "万": 10**4},
+    "ja": {"兆": 10**12, "億": 10**8, "万": 10**4},
+    "en": {" trillion": 10**12, " billion": 10**9, " million": 10**6},
+}
 _SWAP_SEPARATORS = str.maketrans(",.", ".,")
 # English puts a plain number after these: `第3章` is `Chapter 3`.
 _NUMBERED_PARTS = tuple("章课課页頁节節条條号號卷集题題行")
 
 _DIGIT = re.compile("[0-9]")
 _LARGE_HANZI = re.compile("[0-9十百千万萬亿億〇零]|一[七八九]")
-_LARGE_ENGLISH = re.compile(r"[0-9]|hundred|thousand|illion|ty[ -]|teen ")
+_LARGE_ENGLISH = re.compile("[0-9]|hundred|thousand|illion|per ?cent|(?:ty|teen)[ -][aefnost]")
 
 
 class NumberWriter:
     def __init__(self, src: str, tgt: str) -> None:
         self.reader = quantity_reader(src, tgt)
         self._from_chinese, self._to_chinese = is_chinese(src), is_chinese(tgt)
+        self._scales = _SCALES.get(base_language(tgt), {})
         self._to_english = base_language(tgt) == "en"
         self._to_traditional = self._to_chinese and not is_simplified_chinese(tgt)
         self._to_comma = has_decimal_comma(tgt)
         self._swaps_separators = has_decimal_comma(src) != self._to_comma
-        from_english = base_language(src) == "en" and self._to_chinese
+        from_english = base_language(src) == "en" and counts_in_hanzi(tgt)
         self._sign = (
-            _LARGE_HANZI if self._from_chinese else _LARGE_ENGLISH if from_english else _DIGIT
+            _LARGE_HANZI if counts_in_hanzi(src) else _LARGE_ENGLISH if from_english else _DIGIT
         )
 
+    def may_have_spans(self, text: str) -> bool:
+        return self._sign.search(text.lower()) is not None
+
     def spans(self, text: str) -> list[Span]:
-        if not self._sign.search(text.lower()):
+        if not self.may_have_spans(text):
             return []
         return [
             Span(quantity.start, quantity.end, (self._write(quantity, text),), "number")
@@ -81,14 +89,10 @@ class NumberWriter:
         return written.translate(_TO_TRADITIONAL) if self._to_traditional else written
 
     def _write_value(self, value: Decimal) -> str:
-        if self._to_chinese:
-            scales, space, grouping = _CHINESE_SCALES, "", ""
-        else:
-            scales, space = _ENGLISH_SCALES if self._to_english else {}, " "
-            grouping = "," if value >= 10_000 or value % 1000 == 0 else ""
-        for word, scale in scales.items():
+        for word, scale in self._scales.items():
             if value >= scale and value * 1000 % scale == 0:
-                return f"{(value / scale).normalize():f}{space}{word}"
+                return f"{(value / scale).normalize():f}{word}"
+        grouping = "," if value >= 10_000 else ""  # not in a year
         figures = f"{value.normalize():{grouping}f}"
         return figures.translate(_SWAP_SEPARATORS) if self._to_comma else figures
 
@@ -116,7 +120,7 @@ def number_writer(src: str, tgt: str) -> NumberWriter:
 
 def is_carried(quantity: Quantity) -> bool:
     """A model knows `three` and `forty` as words, and often they are no number: `no one`."""
-    if not quantity.is_spelled:
+    if not quantity.is_spelled or quantity.unit == "%":
         return True
     value = quantity.values[0]
     return value >= 100 or (value > 20 and value % 10 != 0 and value % 1 == 0)

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from nmt.languages import spaces_words
 from nmt.text.alphabets import HANZI, KANA
-from nmt.text.conventions import Conventions, cues
+from nmt.text.conventions import Conventions, is_question
 
 STOPS = ".?!。？！"
 _PAUSES = ",;:，；：、"
@@ -43,9 +43,13 @@ def frame_of(text: str) -> Frame:
 
 def missing_stop(text: str, conventions: Conventions) -> str:
     """A model that only saw whole sentences rambles on, or stops early, without the last mark."""
-    if not conventions.stops or text.rstrip("\"”'’)）」")[-1:] in f"{STOPS}…":
+    if not conventions.stops or has_stop(text):
         return ""
-    return conventions.stops[not cues(text).isdisjoint(conventions.question_cues)]
+    return conventions.stops[is_question(text, conventions.question_cues)]
+
+
+def has_stop(text: str) -> bool:
+    return text.rstrip("\"”'’)）」")[-1:] in f"{STOPS}…"
 
 
 def framed(output: str, frame: Frame, had_stop: bool, language: str) -> tuple[str, str]:

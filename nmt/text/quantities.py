@@ -7,7 +7,7 @@ from functools import cache
 from math import prod
 from typing import NamedTuple
 
-from nmt.languages import base_language, is_chinese
+from nmt.languages import base_language
 from nmt.text import numerals
 from nmt.text.alphabets import LATIN
 
@@ -48,6 +48,13 @@ _PERCENT = r"(?P<percent> ?[%％]|(?i: per ?cent)\b)?"
 _LETTERS = rf"(?P<letters>(?![ap]\.?m\b|[AP]\.?M\b)[A-Za-z][A-Za-z0-9]*+|[‰²³½¼¾]|°[CF]?{_END})?"
 _HANZI_SCALE = "(?:[十万萬亿億](?![圣聖])|百(?![分度货貨科])|千(?![米克瓦卡赫焦]))"
 _HANZI_DIGIT = f"[{''.join(numerals.HANZI_DIGITS)}]"
+_WORD_STARTS = {word[:3] for word in (*numerals.ENGLISH_NUMBERS, *numerals.ENGLISH_SCALES, "half")}
+# A cheap test that rules out most places in a text before the patterns are tried.
+_MAY_START = (
+    f"(?=[-−+(.$€£¥￥0-9十百{_HANZI_DIGIT[1:-1]}]|(?<![A-Za-z])(?:[A-Za-z-]{{1,40}}+[0-9$]|[Aa] |"
+    + "|".join(sorted(case(s) for s in _WORD_STARTS for case in (str.lower, str.title, str.upper)))
+    + "))"
+)
 _TIME = re.compile("([01]?[0-9]|2[0-4])[:：]([0-5][0-9])")
 _RANGE_DASH = re.compile("[-–~]")
 _RANGE_WORD = re.compile(" (?:to|or|and|bis|à|[-–]) |[-–~～到至或]")
@@ -68,26 +75,31 @@ def has_decimal_comma(language: str) -> bool:
     return base_language(language) in _DECIMAL_COMMA.split()
 
 
+def counts_in_hanzi(language: str) -> bool:
+    return base_language(language) in ("zh", "ja")
+
+
 class QuantityReader:
     def __init__(self, language: str, reads_words: bool) -> None:
         """Without `reads_words`, only figures are read, and `million` is left to the model."""
-        self._is_chinese = is_chinese(language)
+        self._in_hanzi = counts_in_hanzi(language)
         self._scales = _SCALES.get(base_language(language), {}) if reads_words else {}
         self._group, self._point = ".," if has_decimal_comma(language) else ",."
         self._number = re.compile(
-            rf"(?:[1-9][0-9]{{0,2}}(?:[ {self._group}][0-9]{{3}})+|[0-9]*)(?:[{self._point}][0-9]+)?"
+            rf"(?:[1-9][0-9]{{0,2}}(?:[ {self._group}][0-9]{{3}})+|[0-9]*)"
+            rf"(?:[{self._point}][0-9]+)?"
         )
         scale, spelled = "(?!)", "(?!)"
-        if self._is_chinese:
+        if self._in_hanzi:
             scale, spelled = _chinese_patterns()
         elif self._scales:
             scale = rf"(?i:[ -]?(?:{'|'.join(self._scales)}){_END}){{1,2}}"
             if base_language(language) == "en":
                 spelled = _english_pattern()
         self._pattern = re.compile(
-            f"(?P<code>{_CODE})|(?P<share>百分之)?"
+            f"{_MAY_START}(?:(?P<code>{_CODE})|(?P<share>百分之)?"
             f"(?:{_FIGURES}(?P<scale>{scale})?|(?P<spelled>{spelled})){_PERCENT}"
-            f"(?(spelled)|{_LETTERS})"
+            f"(?(spelled)|{_LETTERS}))"
         )
 
     def find(self, text: str) -> list[Quantity]:
@@ -109,10 +121,10 @@ class QuantityReader:
 
     def _read_spelled(self, match: re.Match[str], unit: str) -> Iterator[Quantity]:
         words = match["spelled"]
-        parts = list(words) if self._is_chinese else re.split("[ -]", words.lower())
+        parts = list(words) if self._in_hanzi else re.split("[ -]", words.lower())
         if len(parts) > _MAX_SPELLED:
             return
-        if self._is_chinese:
+        if self._in_hanzi:
             value = numerals.read_hanzi(re.sub("[多余]", "", words))
             scale = numerals.HANZI_SCALES.get(parts[-1], 1)
         else:
@@ -134,7 +146,7 @@ class QuantityReader:
         group = f"[ {self._group}]"
         values = [Decimal(re.sub(group, "", part).replace(self._point, ".")) for part in parts]
         scale: Decimal | None = Decimal(1)
-        if words and self._is_chinese:
+        if words and self._in_hanzi:
             total = numerals.read_hanzi(f"{values[-1]:f}{re.sub('[ 多余]', '', words)}")
             scale = total and total / values[-1]
             values[-1] = total or values[-1]
@@ -164,7 +176,7 @@ class QuantityReader:
 @cache
 def quantity_reader(language: str, other_language: str) -> QuantityReader:
     """Chinese counts in ten thousands, so beside it a number's words cannot go one by one."""
-    return QuantityReader(language, is_chinese(language) or is_chinese(other_language))
+    return QuantityReader(language, counts_in_hanzi(language) or counts_in_hanzi(other_language))
 
 
 def _sharing_scale(low: Quantity, high: Quantity, text: str) -> Quantity:
@@ -183,9 +195,10 @@ def _sharing_scale(low: Quantity, high: Quantity, text: str) -> Quantity:
 def _chinese_patterns() -> tuple[str, str]:
     """What follows the figures of `1亿2000万`, and a number with no figures."""
     scales = f"[多余]?{_HANZI_SCALE}{{1,3}}"
-    scale = rf" ?{scales}(?:零?[0-9]{{1,4}}{scales}){{0,3}}(?:零?[0-9]{{1,4}}+(?![.,%月][0-9]|[年月%]))?"
+    rest = "(?:零?[0-9]{1,4}+(?![.,][0-9]|[年月%]))?"
+    scale = f" ?{scales}(?:零?[0-9]{{1,4}}{scales}){{0,3}}{rest}"
     numeral = f"(?:{_HANZI_DIGIT}|{_HANZI_SCALE})"
-    # `几十万` and `二十几` are no exact number, and `三点五` is one only before a scale or as a share.
+    # `几十万` and `二十几` are not exact, and `三点五` alone may be a time.
     spelled = (
         f"(?<![几幾数數点點十百千万萬亿億])(?<!{_HANZI_DIGIT})(?:{_HANZI_DIGIT}|十){numeral}*+"
         f"(?:[多余]{_HANZI_SCALE}++|[点點]{_HANZI_DIGIT}++(?:[万萬亿億]++|(?(share)|(?!))))?+"
@@ -201,8 +214,8 @@ def _english_pattern() -> str:
     scale = rf"(?:{'|'.join(numerals.ENGLISH_SCALES)})\b"
     # `and` joins `a hundred and five`, but parts `two hundred and three hundred`.
     joined = rf"(?:(?<=dred)|(?<=sand)|(?<=lion)) and {cardinal}(?! hundred)"
-    # `thirty-second` is an ordinal, and `thirty seconds` is not.
-    ordinal = rf"(?:(?<=ty)-{number})?"
+    # `thirty-first` is an ordinal, but `thirty-second` may be half a minute.
+    ordinal = rf"(?:(?<=ty)-(?!second){number})?"
     return (
         rf"(?i:\b(?:(?:half )?a {scale}|{cardinal}|{scale})"
         rf"(?:[ -](?:{cardinal}|{scale})|{joined}| point {cardinal}| and a half(?= {scale}))*+"

@@ -10,6 +10,7 @@ from nmt.text.punctuation import (
     STOPS,
     frame_of,
     framed,
+    has_stop,
     in_width_of,
     join_around_spans,
     missing_stop,
@@ -50,7 +51,7 @@ def encode_segment(pipeline: "Pipeline", text: str, spans: Sequence[Span]) -> Se
     shown, places = _with_stand_ins(text, spans, frame.start, frame.end)
     styled = restyle(shown, conventions, is_common)
     for span, (start, end) in zip(spans, places, strict=True):
-        if span.kind == "number" and not shown[start:end].replace(" ", "").isalpha():
+        if span.kind == "number" and span.targets[0] == shown[start:end]:  # such as `COVID-19`
             styled = styled[:start] + shown[start:end] + styled[end:]
     styled += missing_stop(outline[frame.start : frame.end], conventions)
     styled += '"”'["“" in styled] * frame.leaves_quote_open
@@ -80,7 +81,8 @@ def _with_stand_ins(
 ) -> tuple[str, list[tuple[int, int]]]:
     """The text between `start` and `end` as the segmenter gets it, and the spans' places there."""
     is_upper = text.isupper() or _outline(text, spans).replace("x", "").isupper()
-    parts, places, length = [], [], 0
+    parts: list[str] = []
+    places, length = [], 0
     for span in spans:
         before, words = text[start : span.start], text[span.start : span.end]
         if span.kind == "verbatim":
@@ -137,7 +139,7 @@ def decode_segment(pipeline: "Pipeline", segment: Segment, ids: Sequence[int]) -
         return _filled_source(segment, side.language)
     outline = _outline(segment.text, spans)
     frame = frame_of(outline)
-    had_stop = not missing_stop(outline[frame.start : frame.end], pipeline.conventions)
+    had_stop = not pipeline.conventions.stops or has_stop(outline[frame.start : frame.end])
     opening, texts[-1] = framed(texts[-1], frame, had_stop, side.language)
     texts[0] = opening + texts[0]
     return join_around_spans(texts, fillings, side.language).strip() or segment.text

@@ -38,7 +38,7 @@ _END = re.compile(
     rf"(?P<wide>[。！？｡][。！？!?]*+[{_CLOSERS}]*+)(?![，、；,]) ?"
     rf"|(?<![.?!…])(?P<marks>[.?!…؟।]++)(?P<closers>[{_CLOSERS}»«]*+) (?![,;.?!])"
 )
-_LAST_WORD = re.compile(r"[\w.]*\Z")
+_LAST_WORD = re.compile(r"(?:\w[\w.'’]*)?\Z")
 _NEXT_WORD = re.compile(r"(?P<opening>[\"“'‘(\[¿¡„]*+)(?P<word>\w*+)(?P<stop>\.?)")
 _DOTTED = re.compile(r"(?:[^\W\d]{1,2}\.)*[^\W\d]")
 _LONGEST_ABBREVIATION = 12
@@ -89,7 +89,7 @@ def _ends(end: re.Match[str], start: int, has_dotted_ordinals: bool) -> bool:
         return not is_doubtful or bool(following["opening"]) or (is_opener and word[0].isupper())
     if end["closers"] or before[0] == "I":
         return not (following["stop"] and len(word) == 1)
-    is_numbered = word[:1].isdigit() or any(map(str.isdigit, word[:3]))
+    is_numbered = any(map(str.isdigit, word[:3]))
     if last in _TITLES or (last in _BEFORE_NUMBERS and is_numbered):
         return False
     if last.isdigit():

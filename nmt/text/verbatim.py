@@ -36,7 +36,7 @@ _ADDRESS = "|".join(
         rf"{_START}(?<![/<.~-])(?:(?:~|\.\.?)/|/(?=[a-z.][a-z0-9_.-]*+/))(?=[\w.]){_PATH_REST}",
         rf"(?<![/\\.-]){_START}(?:[a-z0-9_.-]{{1,63}}+[/\\]){{1,12}}[a-z0-9_-]++"
         rf"(?:\.(?:{_EXTENSIONS}))++(?!{_LETTER})",
-        rf"{_START}(?<!&)(?:@|#(?!\d)){_LETTER}++(?:[.-]{_LETTER}++)*+",
+        rf"{_START}(?<!&)(?:@|#(?!\d)){_LETTER}++(?:[.@-]{_LETTER}++)*+",
     )
 )
 _PICTURE = (
@@ -114,7 +114,8 @@ def clean_around_verbatim(raw: str, clean: Callable[[str], str]) -> str:
     spans = [span for span in find_verbatim(raw) if raw[span.start] != "<"]
     if not spans:
         return clean(raw)
-    parts, originals, start = [], {}, 0
+    parts: list[str] = []
+    originals, start = {}, 0
     for code, span in enumerate(spans, _FIRST_STAND_IN):
         parts += raw[start : span.start], chr(code)
         originals[code] = span.targets[0]
