@@ -7,8 +7,10 @@ from collections.abc import Sequence
 from nmt.corpus.labels import Label, names_an_aside, naming, read_label
 from nmt.corpus.scripts import Scripts
 from nmt.errors import UserError
+from nmt.languages import base_language
 
 _ID = re.compile(r"[^\s\u2e80-\U0010ffff]*(?:\d|://)\S*(?<![.?!])")
+_LONGEST_ID = 200
 _DIGITS = re.compile(r"\d+")
 _REMEDY = "Name the source and target columns with --columns, by number or by header."
 
@@ -66,7 +68,7 @@ def choose_columns(
 
     def asideness(i: int) -> int:
         if i in named[0] + named[1]:
-            return -1
+            return _asideness(columns[i]) - 10
         return _asideness(columns[i]) + 2 * (i < len(header) and names_an_aside(header[i]))
 
     ranks = {i: asideness(i) for i in filled}
@@ -87,6 +89,15 @@ def choose_columns(
     reverse = scripts.are_reversed((row[source], row[target]) for row in rows)
     if reverse:
         source, target = target, source
+    for i in (source, target) if reverse is None and header else ():
+        if i < len(labels) and labels[i].language not in (
+            None,
+            *map(base_language, scripts.languages),
+        ):
+            raise UserError(
+                f"{name} has a column {header[i]!r}, but the languages asked for are "
+                f"{' and '.join(scripts.languages)}. Give its languages as --src and --tgt."
+            )
     unclear_order = reverse is None and not any(named)
     if unclear_order or any({*pair} != {source, target} for pair in pairs):
         src, tgt = scripts.languages
@@ -114,7 +125,7 @@ def _lacks_a_script(named: list[list[int]], in_script: list[list[int]]) -> bool:
 
 def _asideness(cells: list[str]) -> int:
     """How much a column looks like ids, credits or categories."""
-    are_ids = sum(bool(_ID.fullmatch(cell)) for cell in cells) > len(cells) / 2
+    are_ids = sum(bool(_ID.fullmatch(cell[:_LONGEST_ID])) for cell in cells) > len(cells) / 2
     wordless = sum(not any(map(str.isalpha, cell)) for cell in cells) > len(cells) / 2
     repeats = len({_DIGITS.sub("", cell) for cell in cells}) <= len(cells) / 2
     share_a_start = len(cells) > 1 and len({cell[:5] for cell in cells}) == 1

@@ -1,6 +1,7 @@
 """Where the data of a table starts, below any title and header."""
 
 from collections.abc import Sequence
+from itertools import zip_longest
 
 from nmt.corpus.columns import column_names, named_columns
 from nmt.corpus.labels import names_an_aside, read_label
@@ -19,7 +20,10 @@ def find_header(
     pairs_above = 0
     for index, row in enumerate(rows[: _ROWS_ABOVE_A_HEADER + 1]):
         asked_for = wanted and wanted <= {cell.casefold() for cell in row}
-        if asked_for or (pairs_above < 2 and _names_two_sides(row, scripts.languages)):
+        # Some tables give the two language codes on every row.
+        below = rows[index + 1] if index + 1 < len(rows) else []
+        names = [cell for cell, under in zip_longest(row, below) if cell and cell != under]
+        if asked_for or (pairs_above < 2 and _names_two_sides(names, scripts.languages)):
             return row, index + 1
         pairs_above += _has_both_scripts(row, scripts)
     start = next((index for index, row in enumerate(rows) if not _is_title(row)), 0)
@@ -59,7 +63,8 @@ def _stands_out(row: list[str], rest: Sequence[list[str]], scripts: Scripts, ter
     if sum(_has_both_scripts(below, scripts) for below in rest) < 0.9 * len(rest):
         return False
     # A glossary may well give Latin letters for a term: `United States, USA`.
-    known = any(any(read_label(cell, scripts.languages)) or names_an_aside(cell) for cell in cells)
+    labels = {read_label(cell, scripts.languages) for cell in cells}
+    known = len(labels) > 1 or any(map(names_an_aside, cells))
     return known or (len(rest) > 2 and not (terms and any(map(str.isascii, cells))))
 
 

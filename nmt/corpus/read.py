@@ -24,7 +24,9 @@ from nmt.text.normalize import one_line
 _COMMA = re.compile("[,，] *")
 _XML = re.compile(r"\s*<(?:\?xml|tmx|!DOCTYPE)\b")
 _JSON = re.compile(r'\s*(?:\[\s*)?(?:\{\s*"|\[\s*"[^\t\r\n]*(?:$|[\r\n]))')
-_NOT_DATA = re.compile(r"(?:readme|licen[cs]e|info).*|.*\.(?:xml|ids|scores)", re.IGNORECASE)
+_NOT_DATA = re.compile(
+    r"(?:readme|licen[cs]e|_about)(?:\..*)?|.*\.(?:xml|ids|scores)", re.IGNORECASE
+)
 
 
 class Pair(NamedTuple):

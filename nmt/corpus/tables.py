@@ -1,9 +1,9 @@
 """Pairs from rows of cells."""
 
 import logging
-from collections import Counter
 from collections.abc import Callable, Iterator
 from itertools import chain
+from statistics import mode
 from typing import TypeVar
 
 from nmt.corpus.columns import choose_columns, given_columns
@@ -42,38 +42,36 @@ def table_pairs(
     terms: bool,
     is_csv: bool = False,
 ) -> Iterator[RawPair]:
-    trimmed = ((line, _trimmed(cells)) for line, cells in rows)
-    head = take_head((row for row in trimmed if row[1]), lambda row: sum(map(len, row[1])))
-    # Typed tables line their two columns up with as many tabs as it takes.
-    squeeze = not columns and all(sum(map(bool, cells)) <= 2 for _, cells in head)
+    stripped = ((line, [cell.strip() for cell in cells]) for line, cells in rows)
+    filled = (row for row in stripped if _trimmed(row[1]))
+    head = take_head(filled, lambda row: sum(map(len, row[1])) + len(row[1]))
+    squeeze = not columns and _is_two_typed_columns([cells for _, cells in head])
     if squeeze:
         head = [(line, _squeezed(cells)) for line, cells in head]
     if not head:
         return
-    header, start = find_header([cells for _, cells in head], scripts, columns, terms)
+    header, start = find_header([_trimmed(cells) for _, cells in head], scripts, columns, terms)
     if start:
-        _log.info(
-            f"{name}: read line {head[start - 1][0]} as the {'header' if header else 'title'}."
-        )
-    head = head[start:]
-    if not head:
+        kind = "header" if header else "title"
+        _log.info(f"{name}: read line {head[start - 1][0]} as the {kind}.")
+    data = [cells for _, cells in head[start:]]
+    if not data:
         return
 
-    widths = Counter(len(cells) for _, cells in head if len(cells) > 1)
-    widest = min(max([len(header), *widths, 1]), MAX_COLUMNS)
+    widest = min(max(len(header), *map(len, data)), MAX_COLUMNS)
     if columns:
         source, target = given_columns(name, columns, header, widest)
     else:
-        sample = [(cells + [""] * widest)[:widest] for _, cells in head]
-        source, target = choose_columns(name, header, sample, scripts)
+        sample = [(cells + [""] * widest)[:widest] for cells in data]
+        source, target = choose_columns(name, header[:widest], sample, scripts)
     needed = max(source, target) + 1
-    width = max(len(header) or max(widths, key=lambda w: (widths[w], -w), default=0), needed)
-
+    width = len(head[start - 1][1]) if header else _usual_width(data, is_csv)
+    width = width if is_csv and not columns else max(width, needed)
     titles = (header + [""] * needed)[source], (header + [""] * needed)[target]
 
     warned = False
-    for line, cells in chain(head, rows):
-        if len(cells) != width:
+    for line, cells in chain(head[start:], rows):
+        if len(cells) != width or width < needed:
             cells = _squeezed(_trimmed(cells)) if squeeze else _trimmed(cells)
             if len(cells) > width and not warned:
                 _report_extra_cells(f"{name}, line {line}", len(cells), width, is_csv)
@@ -81,6 +79,19 @@ def table_pairs(
             cells = cells + [""] * (needed - len(cells))
         if cells[source] != titles[0] or cells[target] != titles[1]:  # joined files repeat it
             yield cells[source], cells[target], line
+
+
+def _is_two_typed_columns(rows: list[list[str]]) -> bool:
+    """People line two columns up with as many tabs as it takes."""
+    layouts = {tuple(i for i, cell in enumerate(cells) if cell) for cells in rows}
+    pairs = {layout for layout in layouts if len(layout) > 1}
+    return all(len(pair) == 2 for pair in pairs) and (len(pairs) > 1 or (0, 1) in pairs)
+
+
+def _usual_width(rows: list[list[str]], is_csv: bool) -> int:
+    widths = [len(cells) for cells in rows if sum(map(bool, cells)) > 1] or [2]
+    # A program writes rows of one width, so in a CSV a wider one has an unquoted separator.
+    return min(widths) if is_csv else mode(widths)
 
 
 def _trimmed(cells: list[str]) -> list[str]:

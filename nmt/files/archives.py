@@ -19,6 +19,7 @@ BLOCK_BYTES = 1 << 20
 _FREE_BYTES = 16 << 20
 _GZIP_MAGIC = b"\x1f\x8b"
 _ZIP_MAGIC = b"PK\x03\x04"
+_USUAL_METHODS = (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED)
 _NOT_TEXT = {
     _ZIP_MAGIC: "a zip or Office file. Unpack it, or save it as text",
     b"\xd0\xcf\x11\xe0\xa1": "an old or encrypted Office file. Save it as plain xlsx or as text",
@@ -65,6 +66,9 @@ def zip_members(path: Path) -> Iterator[list[zipfile.Path]]:
         entries = archive.infolist()
         # zipfile never unpacks more than an entry declares, so the declared sizes can be trusted.
         _check_expansion(path, path.stat().st_size, sum(entry.file_size for entry in entries))
+        if any(entry.compress_type not in _USUAL_METHODS for entry in entries):
+            # zipfile unpacks the other methods in one piece, however large that is.
+            raise UserError(f"{path} uses an unusual compression method. Unpack it yourself.")
         root = zipfile.Path(archive)
         members = [root / entry.filename for entry in entries if not entry.filename.endswith("/")]
         yield [member for member in members if not member.name.startswith(".")]

@@ -1,5 +1,6 @@
 """Output that never lands on an input, on someone else's files, or on another run."""
 
+import os
 from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
@@ -20,8 +21,8 @@ def owned_folder(path: Path, kind: str, inputs: Iterable[Path] = ()) -> Iterator
 
     with ExitStack() as held:
         try:
-            _refuse_foreign(path, kind)
-            _refuse_inputs_inside(path, inputs)
+            _refuse_foreign(_real(path), kind)
+            _refuse_inputs_inside(_real(path), inputs)
             path.mkdir(parents=True, exist_ok=True)
             # The system frees the lock when its process dies, so a kill leaves nothing in the way.
             held.enter_context(FileLock(path / LOCK, timeout=0))
@@ -44,13 +45,18 @@ def refuse_overwrite(output: Path, inputs: Iterable[Path]) -> None:
     """Refuse an output that is one of the inputs under any name, links included."""
     for source in inputs:
         try:
-            same = output.is_file() and output.samefile(source)
+            same = _real(output).is_file() and _real(output).samefile(source)
         except OSError:  # whoever opens the path reports what is wrong with it
             continue
         if same:
             raise UserError(
                 f"Writing {output} would overwrite the input {source}. Choose another name."
             )
+
+
+def _real(path: Path) -> Path:
+    """`new/../a` does not exist, but is `a` once its folders are made."""
+    return Path(os.path.realpath(path))
 
 
 def _refuse_foreign(path: Path, kind: str) -> None:
@@ -75,7 +81,7 @@ def _refuse_foreign(path: Path, kind: str) -> None:
 
 def _refuse_inputs_inside(path: Path, inputs: Iterable[Path]) -> None:
     for source in inputs:
-        if path.exists() and any(map(path.samefile, filter(Path.exists, source.resolve().parents))):
+        if path.exists() and any(map(path.samefile, filter(Path.exists, _real(source).parents))):
             raise UserError(
                 f"The input {source} is inside {path}, where it could be overwritten. "
                 "Move it, or choose another --out."

@@ -7,6 +7,7 @@ break at U+2028, U+0085 and form feeds, which would shift one of two aligned fil
 import codecs
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain
+from math import inf
 from typing import BinaryIO
 
 from nmt.errors import UserError
@@ -14,6 +15,8 @@ from nmt.files.archives import BLOCK_BYTES, File, read_blocks
 from nmt.languages import is_chinese
 from nmt.limits import MAX_LINE_CHARACTERS
 
+_UNICODE = ("utf_8", "utf_16")
+_MAX_CHAOS = 0.2  # charset-normalizer's default, which refuses Big5 read as GBK
 _BOM = "\ufeff"
 _MAX_LINE_BYTES = 4 * MAX_LINE_CHARACTERS + len(codecs.BOM_UTF8 + b"\r\n")
 
@@ -87,14 +90,22 @@ def read_text(path: File, languages: Sequence[str], encoding: str | None = None)
 def _detect_encoding(path: File, block: bytes, languages: Sequence[str]) -> str:
     from charset_normalizer import from_bytes
 
-    legacy = "gb18030" if any(map(is_chinese, languages)) else "cp1252"
+    legacy = ["gb18030", "cp1252"] if any(map(is_chinese, languages)) else ["cp1252"]
     if len(block) == BLOCK_BYTES:
         # A block may end inside a character. In UTF-16 an LF has a zero byte beside it.
         end = block.rfind(b"\n") + 1 or block.rfind(b"\r") + 1 or block.rfind(b'"') + 1
         block = block[: end + (end % 2 if block.startswith(codecs.BOM_UTF16_LE) else 0)] or block
-    match = from_bytes(block, cp_isolation=["utf_8", "utf_16", legacy]).best()
-    if match is None:
-        raise _wrong_encoding(path, f"UTF-8, UTF-16 or {legacy}")
+    matches = from_bytes(
+        block, cp_isolation=[*_UNICODE, *legacy], threshold=inf, preemptive_behaviour=False
+    )
+    # The library's own ranking takes some short UTF-8 files for GBK, so Unicode goes first.
+    match = min(
+        matches,
+        key=lambda match: (match.encoding in legacy, match.chaos, match.encoding == "cp1252"),
+        default=None,
+    )
+    if match is None or (match.encoding in legacy and match.chaos > _MAX_CHAOS):
+        raise _wrong_encoding(path, f"UTF-8, UTF-16 or {legacy[0]}")
     return match.encoding
 
 

@@ -12,6 +12,7 @@ from nmt.limits import MAX_LINE_CHARACTERS, MAX_RECORD_CHARACTERS
 
 Record = tuple[int, dict[str, str]]  # the line on which the record starts, and its texts by name
 
+_LONGEST_PREFIX = 100  # every inner key repeats it
 _OUTER_ARRAY = re.compile(r"\s*\[(?=\s*[\[\]{])")
 _BETWEEN_VALUES = re.compile(r"[\s,\]]*")
 # These TMX elements hold the original document's formatting codes, not its text.
@@ -36,7 +37,7 @@ def _flattened(record: dict[str, Any]) -> dict[str, str]:
     for prefix, values in pending:
         for key, value in values.items():
             if isinstance(value, dict):
-                pending.append((f"{prefix}{key}.", value))
+                pending.append((f"{prefix}{key}."[-_LONGEST_PREFIX:], value))
             else:
                 texts[prefix + key] = value if isinstance(value, str) else ""
     return texts
@@ -57,12 +58,13 @@ def _json_values(name: object, blocks: Iterable[str]) -> Iterator[tuple[int, Any
                 break
             try:
                 value, position = decode(text, position)
-            except (ValueError, RecursionError):
+            except (ValueError, RecursionError) as error:
                 if block and len(text) - position <= MAX_RECORD_CHARACTERS:
                     break  # the rest of the value may be in the next block
+                cause = getattr(error, "msg", "nested too deeply")
                 raise UserError(
-                    f"{name}, line {line}: not a valid JSON record of up to "
-                    f"{MAX_RECORD_CHARACTERS:,} characters. Correct or remove it."
+                    f"{name}, line {line}: not valid JSON ({cause}), or "
+                    f"a record of over {MAX_RECORD_CHARACTERS:,} characters. Correct or remove it."
                 ) from None
             yield line, value
         text = text[position:]

@@ -18,6 +18,7 @@ _VOWEL_SIGNS = "\u0300-\u036f\u0591-\u05c7\u064b-\u065f\u0900-\u0963\u0981-\u0df
 def _word_pattern(letter: str) -> re.Pattern[str]:
     # One word each: `3.5`, `.NET`, `O'Neil`, `won't`, `C++` and `C#`.
     return re.compile(
+        rf"[a-z]++(?= )|[一-鿿]|"  # the usual cases, for speed
         rf"(?:[oO]'|(?<![^\s(])\.)?{letter}++(?:(?<=\d)[.,]\d{letter}*+)*+"
         rf"(?:(?:'[tT]|\+\+|#)(?!{letter}))?|[^\s-]|(?<!\w)-|-(?!\w)"
     )
