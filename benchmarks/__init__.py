@@ -1,0 +1,1 @@
+"""Timings of nmt, alone and beside other toolkits. Run each as `python -m benchmarks.<name>`."""
