@@ -39,17 +39,14 @@ def prepare(
     from nmt.config.load import load_config
     from nmt.corpus.prepare import prepare as prepare_data
 
-    flags = {
-        "data.train": train,
-        "data.dev": dev,
-        "data.test": test,
-        "data.src": src,
-        "data.tgt": tgt,
-        "data.encoding": encoding,
-        "data.columns": columns,
-    }
+    flags = data_flags(train, dev, test, src, tgt, encoding, columns)
     settings = load_config(config, flags, assignments or ()).data
     print_summary(prepare_data(settings, out, threads), out)
+
+
+def data_flags(*values: object) -> dict[str, object]:
+    keys = "train", "dev", "test", "src", "tgt", "encoding", "columns"
+    return {f"data.{key}": value for key, value in zip(keys, values, strict=True)}
 
 
 def print_summary(data: "PreparedData", folder: Path) -> None:

@@ -15,11 +15,11 @@ class CleanSettings(Settings):
     # These rewrite a sentence and keep its meaning.
     markup: bool = True
     control: bool = True
-    width: bool = True
     traditional: bool = True
     sound_tags: bool = True
     spaces: bool = True
     segmented: bool = True
+    width: bool = True
 
     # These drop a training pair.
     empty: bool = True
@@ -38,11 +38,16 @@ class CleanSettings(Settings):
     lowercase: bool = False
 
     # These would spoil a translation, so they touch the source alone.
-    lemmatize: bool = False
     remove_stop_words: bool = False
+    lemmatize: bool = False
     stem: bool = False
     remove_digits: bool = False
     remove_punctuation: bool = False
+
+    @property
+    def has_optional_steps(self) -> bool:
+        fields = type(self).model_fields
+        return any(getattr(self, name) for name, field in fields.items() if not field.default)
 
 
 class DataSettings(Settings):

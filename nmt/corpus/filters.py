@@ -91,6 +91,10 @@ def sentence_key(text: str) -> str:
     return _NOT_WORD.sub("", text).casefold() or text
 
 
+def source_key(source: str) -> int:
+    return digest(sentence_key(source))
+
+
 def digest(text: str) -> int:
     """Unlike `hash`, the same in every process."""
     return int.from_bytes(blake2b(text.encode(), digest_size=8).digest())

@@ -10,6 +10,7 @@ import logging
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import asdict
+from itertools import chain
 from pathlib import Path
 from tempfile import TemporaryFile
 from typing import IO, Any
@@ -17,7 +18,7 @@ from uuid import uuid4
 
 import numpy as np
 
-from nmt.config.data import DataSettings
+from nmt.config.data import CleanSettings, DataSettings
 from nmt.corpus.encoding import Encoder, write_arrays
 from nmt.corpus.filters import REASONS, Verdict
 from nmt.corpus.links import learn_lexicon
@@ -31,10 +32,11 @@ from nmt.corpus.spool import Spool
 from nmt.errors import UserError
 from nmt.files.atomic import write_text
 from nmt.files.folders import owned_folder
-from nmt.text.cleaning import Cleaner
+from nmt.text.cleaning import Cleaner, run_steps
 from nmt.text.conventions import learn_conventions
 from nmt.text.document import encode_line
 from nmt.text.normalize import one_line
+from nmt.text.optional import refuse_idle_steps
 from nmt.text.pipeline import Pipeline, Side
 from nmt.text.subwords import learn_subwords
 from nmt.text.words import Segmenter
@@ -45,7 +47,7 @@ Pairs = list[tuple[str, str]]
 def prepare(settings: DataSettings, out: Path, workers: int | None = None) -> PreparedData:
     """Prepare the corpora in `out`, unless it already holds exactly that."""
     expected = fingerprint(settings)
-    inputs = [path for corpus in _corpora(settings) if corpus for path in corpus_files(corpus)]
+    inputs = [path for corpora in _files(settings).values() for paths in corpora for path in paths]
     with owned_folder(out, "prepared data", inputs):
         with suppress(UserError):
             existing = PreparedData.load(out)
@@ -63,20 +65,23 @@ def prepare(settings: DataSettings, out: Path, workers: int | None = None) -> Pr
         return PreparedData.load(out)
 
 
-def fingerprint(settings: DataSettings) -> str:
-    """A digest of the settings and of what the corpora contain, wherever they are."""
+def fingerprint(settings: DataSettings) -> dict[str, str]:
+    """Digests of the settings, and of what each split's files contain, wherever they are."""
     if not settings.train:
         raise UserError("No training corpus was given. Name one with --train.")
-    contents = [
-        None if corpus is None else list(map(_file_digest, corpus_files(corpus)))
-        for corpus in _corpora(settings)
-    ]
-    described = json.dumps([FORMAT, settings.portable().model_dump(mode="json"), contents])
-    return hashlib.sha256(described.encode()).hexdigest()
+    described: dict[str, Any] = {"settings": settings.portable().model_dump(mode="json")}
+    for split, corpora in _files(settings).items():
+        described[split] = [list(map(_file_digest, paths)) for paths in corpora]
+    return {k: hashlib.sha256(json.dumps(v).encode()).hexdigest() for k, v in described.items()}
 
 
-def _corpora(settings: DataSettings) -> list[str | None]:
-    return [*settings.train, settings.dev, settings.test]
+def _files(settings: DataSettings) -> dict[str, list[list[Path]]]:
+    """The one or two files of each corpus of each split."""
+    splits = {"train": settings.train, "dev": [settings.dev], "test": [settings.test]}
+    return {
+        split: [corpus_files(corpus) for corpus in corpora if corpus is not None]
+        for split, corpora in splits.items()
+    }
 
 
 def _file_digest(path: Path) -> str:
@@ -90,6 +95,7 @@ def _file_digest(path: Path) -> str:
 
 
 def _build(settings: DataSettings, out: Path, scratch: IO[bytes], workers: int) -> dict[str, Any]:
+    refuse_idle_steps(settings)
     given = {
         split: [pair[:2] for pair in read_corpus(corpus, settings)]
         for split, corpus in ((Verdict.DEV, settings.dev), (Verdict.TEST, settings.test))
@@ -98,7 +104,9 @@ def _build(settings: DataSettings, out: Path, scratch: IO[bytes], workers: int) 
     sifter = Sifter(settings)
     spool = Spool(scratch, map_in_order(sifter, raw_batches(settings), workers))
     cleaners = sifter.cleaners(spool.segmented)
-    given_sources = (cleaners[0](source) for pairs in given.values() for source, _ in pairs)
+    given_sources = (
+        run_steps(cleaners[0].default_steps, source) for source, _ in chain(*given.values())
+    )
     verdicts = judge(spool.records, given_sources, settings)
 
     # The manifest is written last, so a folder that has one is whole.
@@ -116,10 +124,12 @@ def _build(settings: DataSettings, out: Path, scratch: IO[bytes], workers: int) 
         for split in (Verdict.DEV, Verdict.TEST)
     }
     counts = np.bincount(verdicts, minlength=len(Verdict)).tolist()
-    steps = [name for cleaner in reversed(cleaners) for name, _ in cleaner.steps]
+    active = {name for cleaner in cleaners for name, _ in cleaner.steps}
     summary = Summary(
         read=len(verdicts),
-        changed={step: spool.changes[step] for step in steps},
+        changed={
+            step: spool.changes[step] for step in CleanSettings.model_fields if step in active
+        },
         dropped={reason.label: counts[reason] for reason in REASONS},
         truncated=truncated,
         sizes={"train": counts[Verdict.TRAIN], **{k: len(pairs) for k, pairs in held_out.items()}},

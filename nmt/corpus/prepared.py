@@ -76,7 +76,7 @@ class Summary:
 @dataclass(frozen=True)
 class PreparedData:
     pipeline: Pipeline
-    fingerprint: str
+    fingerprint: dict[str, str]
     summary: Summary
     train: EncodedPairs
     dev: HeldOut

@@ -9,11 +9,11 @@ from typing import NamedTuple
 import numpy as np
 
 from nmt.config.data import DataSettings
-from nmt.corpus.filters import PairFilter, digest, sentence_key
+from nmt.corpus.filters import PairFilter, Verdict, digest, source_key
 from nmt.corpus.read import Pair, read_pairs
 from nmt.errors import UserError
 from nmt.languages import is_chinese
-from nmt.text.cleaning import Cleaner
+from nmt.text.cleaning import Cleaner, run_steps
 from nmt.text.pipeline import sentence_prefix
 from nmt.text.presegmented import is_segmented
 from nmt.text.words import Segmenter
@@ -92,18 +92,28 @@ class Sifter:
         )
 
     def __call__(self, batch: RawBatch) -> SiftedBatch:
-        clean_source, clean_target = self.cleaners(batch.segmented)
+        cleaners = self.cleaners(batch.segmented)
+        source_steps, target_steps = (cleaner.default_steps for cleaner in cleaners)
+        source_extras, target_extras = (cleaner.optional_steps for cleaner in cleaners)
         changes: Counter[str] = Counter()
         records: list[tuple[int, int, int]] = []
         rows: list[Row] = []
         for pair in batch.pairs:
-            source, target = clean_source(pair[0], changes), clean_target(pair[1], changes)
+            source = run_steps(source_steps, pair[0], changes)
+            target = run_steps(target_steps, pair[1], changes)
+            # A pair is judged before the optional steps, which may leave little of its source.
             if verdict := self._filter(source, target):
                 records.append((verdict, 0, 0))
                 rows.append((pair, "", ""))
-            else:
-                records.append((0, digest(sentence_key(source)), digest(f"{source}\t{target}")))
-                rows.append((pair, self._words(0, source), self._words(1, target)))
+                continue
+            key = source_key(source)
+            if source_extras or target_extras:
+                source = run_steps(source_extras, source, changes) or cleaners[0].keeping_words(
+                    source
+                )
+                target = run_steps(target_extras, target, changes)
+            records.append((Verdict.TRAIN, key, digest(f"{source}\t{target}")))
+            rows.append((pair, self._words(0, source), self._words(1, target)))
         packed = np.array(records, RECORD), pickle.dumps(rows)
         return SiftedBatch(batch.corpus, batch.segmented, *packed, changes)
 

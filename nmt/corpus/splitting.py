@@ -5,7 +5,7 @@ from collections.abc import Iterable
 import numpy as np
 
 from nmt.config.data import DataSettings
-from nmt.corpus.filters import Verdict, digest, sentence_key
+from nmt.corpus.filters import Verdict, source_key
 
 _MAX_SPLIT_SIZE = 1000
 _SPLIT_SHARE = 0.05
@@ -19,7 +19,7 @@ def judge(records: np.ndarray, given_sources: Iterable[str], settings: DataSetti
         _, firsts = np.unique(records["pair"][kept], return_index=True)
         verdicts[np.delete(kept, firsts)] = Verdict.DUPLICATES
     if settings.clean.held_out:
-        given = np.array([digest(sentence_key(source)) for source in given_sources], np.uint64)
+        given = np.array(list(map(source_key, given_sources)), np.uint64)
         verdicts[(verdicts == Verdict.TRAIN) & np.isin(sources, given)] = Verdict.HELD_OUT
     given_splits = ((Verdict.DEV, settings.dev), (Verdict.TEST, settings.test))
     if missing := [split for split, corpus in given_splits if corpus is None]:

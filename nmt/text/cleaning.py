@@ -1,16 +1,16 @@
 """The cleaning steps for one side of a corpus, by name and in order."""
 
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
+from functools import cached_property
 
 from nmt.config.data import CleanSettings
 from nmt.languages import base_language, is_chinese, is_simplified_chinese
 from nmt.text import normalize, width
 from nmt.text.markup import strip_markup
+from nmt.text.normalize import Step
 from nmt.text.presegmented import join_if_segmented, join_words
 from nmt.text.sound_tags import strip_sound_tags
-
-Step = Callable[[str], str]
 
 _KEEP_WORDS = {"control", "traditional", "spaces", "segmented", "width", "lowercase"}
 
@@ -22,21 +22,37 @@ class Cleaner:
         """`segmented` says that every line has spaces between words; otherwise each is judged."""
         self._arguments = settings, language, is_source, segmented
         self.segmented = segmented
-        self.steps = _default_steps(settings, language, segmented)
+        self.default_steps = _default_steps(settings, language, segmented)
 
     def __reduce__(self) -> tuple[type, tuple[CleanSettings, str, bool, bool]]:
         return Cleaner, self._arguments
 
-    def __call__(self, text: str, changes: Counter[str] | None = None) -> str:
-        """The cleaned text. `changes` counts the steps that altered it."""
-        return _apply(self.steps, text, changes)
+    @cached_property
+    def optional_steps(self) -> list[tuple[str, Step]]:
+        """Made on first use, so that training from prepared data needs none of their libraries."""
+        settings, language, is_source, _ = self._arguments
+        if not settings.has_optional_steps:
+            return []
+        from nmt.text.optional import optional_steps
+
+        return optional_steps(settings, language, is_source)
+
+    @cached_property
+    def steps(self) -> list[tuple[str, Step]]:
+        return self.default_steps + self.optional_steps
+
+    def __call__(self, text: str) -> str:
+        return run_steps(self.steps, text)
 
     def keeping_words(self, text: str) -> str:
         """Clean with only the steps that remove nothing visible."""
-        return _apply([step for step in self.steps if step[0] in _KEEP_WORDS], text, None)
+        return run_steps([step for step in self.steps if step[0] in _KEEP_WORDS], text)
 
 
-def _apply(steps: Sequence[tuple[str, Step]], text: str, changes: Counter[str] | None) -> str:
+def run_steps(
+    steps: Sequence[tuple[str, Step]], text: str, changes: Counter[str] | None = None
+) -> str:
+    """The cleaned text. `changes` counts the steps that altered it."""
     text = normalize.one_line(text)
     for name, step in steps:
         before, text = text, step(text)

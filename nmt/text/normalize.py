@@ -6,10 +6,13 @@ case, in which it has nothing to do.
 
 import re
 import unicodedata
+from collections.abc import Callable
 from functools import cache
 from typing import Any
 
 from nmt.text.alphabets import HANZI
+
+Step = Callable[[str], str]
 
 _LINE_BREAKS = re.compile("[\t-\r\x1c-\x1e\x85\u2028\u2029]")
 _SURROGATES = re.compile("[\ud800-\udfff]")

@@ -3,7 +3,7 @@
 import io
 import re
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping
 
 from sentencepiece import SentencePieceProcessor, SentencePieceTrainer
 
@@ -20,14 +20,15 @@ _MAX_WORDS = 200_000
 
 
 class Subwords:
+    byte_ids = range(SPECIAL_COUNT, SPECIAL_COUNT + _BYTE_COUNT)
+
     def __init__(self, model: bytes) -> None:
         self.model = model
         self._processor = processor = SentencePieceProcessor(model_proto=model)
         self.pieces: list[str] = processor.id_to_piece(list(range(len(processor))))
-        self._first_byte = processor.piece_to_id("<0x00>")
-        if self._first_byte != SPECIAL_COUNT:
+        if processor.piece_to_id("<0x00>") != self.byte_ids[0]:
             raise ValueError("the vocabulary lacks the special tokens")
-        merged = self.pieces[SPECIAL_COUNT + _BYTE_COUNT :]
+        merged = self.pieces[self.byte_ids.stop :]
         self._bytes = [
             *[b""] * SPECIAL_COUNT,
             *(bytes([byte]) for byte in range(_BYTE_COUNT)),
@@ -41,7 +42,7 @@ class Subwords:
         if _SPACE_MARK not in word:
             return tuple(self._processor.encode(word))
         # A literal mark is spelt in bytes, or it would come back as a space.
-        mark = [self._first_byte + byte for byte in _SPACE_MARK.encode()]
+        mark = [self.byte_ids[byte] for byte in _SPACE_MARK.encode()]
         ids = [id_ for part in word.split(_SPACE_MARK) for id_ in (*mark, *self.encode(part))]
         return tuple(ids[len(mark) :])
 
@@ -49,10 +50,6 @@ class Subwords:
         """A model can make up any bytes, so half characters are dropped, and line breaks too."""
         table = self._bytes
         return one_line(b"".join([table[id_] for id_ in ids]).decode(errors="ignore"))
-
-    def count_bytes(self, counts: Sequence[int]) -> int:
-        """Given how often each id occurs, how many tokens are the bytes of rare characters."""
-        return sum(counts[self._first_byte : self._first_byte + _BYTE_COUNT])
 
 
 def learn_subwords(word_counts: Mapping[str, int], vocab_size: int) -> Subwords:

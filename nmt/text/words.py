@@ -72,9 +72,7 @@ class Segmenter:
 
     def _english_exceptions(self) -> english.Exceptions:
         if self._exceptions is None:
-            cases = (case for case in self._spacy_tokenizer().rules if not case.isspace())
-            splits = (" ".join(self.split_with_spacy(case)) for case in sorted(cases))
-            self._exceptions = english.read_exceptions(splits)
+            self._exceptions = english.read_exceptions(_special_cases())
         return self._exceptions
 
     def _spacy_tokenizer(self) -> Any:
@@ -96,8 +94,14 @@ class Segmenter:
         return words
 
 
-def blank_spacy(language: str) -> Any:
-    """spaCy's rules for the language, or its multilingual ones where those need a download."""
+@cache
+def _special_cases() -> list[str]:
+    tokenizer = blank_spacy("en").tokenizer
+    cases = sorted(case for case in tokenizer.rules if not case.isspace())
+    return [" ".join(token.text for token in tokenizer(case)) for case in cases]
+
+
+def import_spacy() -> Any:
     # spaCy imports torch if it can, which costs a second and 200 MB in every worker process.
     hide_torch = "torch" not in sys.modules
     if hide_torch:
@@ -107,6 +111,12 @@ def blank_spacy(language: str) -> Any:
     finally:
         if hide_torch:
             del sys.modules["torch"]
+    return spacy
+
+
+def blank_spacy(language: str) -> Any:
+    """spaCy's rules for the language, or its multilingual ones where those need a download."""
+    spacy = import_spacy()
     try:
         return spacy.blank(base_language(language))
     except (ImportError, AttributeError):

@@ -1,0 +1,1 @@
+"""What preprocessing makes of a sentence or a corpus, for `nmt inspect`."""
