@@ -1,5 +1,6 @@
 """Where the data of a table starts, below any title and header."""
 
+import re
 from collections.abc import Sequence
 from itertools import zip_longest
 
@@ -9,6 +10,8 @@ from nmt.corpus.scripts import Scripts
 
 _ROWS_ABOVE_A_HEADER = 12
 _LONGEST_UNKNOWN_TITLE = 30
+_NUMBERED = re.compile(r"(?:col(?:umn)?|field|sent(?:ence)?|text|lang|列|)[ _]?[\dA-C]", re.I)
+_NAME = re.compile(r"[^\W\d].*(?<!\.)$")
 
 
 def find_header(
@@ -26,7 +29,7 @@ def find_header(
         if asked_for or (pairs_above < 2 and _names_two_sides(names, scripts.languages)):
             return row, index + 1
         pairs_above += _has_both_scripts(row, scripts)
-    start = next((index for index, row in enumerate(rows) if not _is_title(row)), 0)
+    start = next((index for index, row in enumerate(rows) if not _is_title(row, scripts)), 0)
     if _stands_out(rows[start], rows[start + 1 :], scripts, terms):
         return rows[start], start + 1
     return [], start
@@ -43,22 +46,23 @@ def _names_two_sides(row: list[str], languages: Sequence[str]) -> bool:
     return len(named) > 1 and bool(sources or targets)
 
 
-def _is_title(row: list[str]) -> bool:
-    return row[0].startswith(("# ", "sep=")) or (bool(row[0]) and not any(row[1:]))
+def _is_title(row: list[str], scripts: Scripts) -> bool:
+    is_comment = row[0].startswith(("# ", "sep=")) and not _has_both_scripts(row, scripts)
+    return is_comment or (bool(row[0]) and not any(row[1:]))
 
 
 def _stands_out(row: list[str], rest: Sequence[list[str]], scripts: Scripts, terms: bool) -> bool:
     """Whether a row of names that are not known is unlike all the rows below it."""
     cells = [cell for cell in row if cell]
-    if not rest or len({cell.casefold() for cell in cells}) < len(cells):
+    if not rest or len(cells) < 2 or len({cell.casefold() for cell in cells}) < len(cells):
         return False
     if any(len(cell) > _LONGEST_UNKNOWN_TITLE or cell[-1] in "?!。？！" for cell in cells):
         return False
-    if cells == [str(number) for number in range(len(cells))]:  # as pandas names columns
+    if all(map(_NUMBERED.fullmatch, cells)) and len({cell[:-1] for cell in cells}) == 1:
         return True
     if all(below[0].isdecimal() for below in rest) and not any(map(str.isdecimal, row[0])):
         return names_an_aside(row[0]) or not _has_both_scripts(row, scripts)
-    if _has_both_scripts(row, scripts) or any(cell.endswith(".") for cell in cells):
+    if _has_both_scripts(row, scripts) or not all(map(_NAME.match, cells)):
         return False
     if sum(_has_both_scripts(below, scripts) for below in rest) < 0.9 * len(rest):
         return False

@@ -31,6 +31,7 @@ class Matcher:
         self._base_forms = base_forms(language)
         self._forms = Memo(self._forms_of)
         self._first_forms = Memo(self._first_forms_of)
+        self._opens_a_term = Memo(self._has_a_first_word)
         self._segmenter = Segmenter(language) if segment and is_chinese(language) else None
 
     def add(self, spelling: str, term: str) -> None:
@@ -48,10 +49,11 @@ class Matcher:
         """Sorted, and without overlaps."""
         text = plain_marks(text)
         lowered = text.lower()
+        # Splitting into words is the main cost, and most sentences hold no term.
+        if lowered.isascii() and not any(map(self._opens_a_term.__getitem__, lowered.split())):
+            return []
         words = split_words(lowered)
         first_forms = list(map(self._first_forms.__getitem__, words))
-        if not any(first_forms):
-            return []
         reached = [
             found
             for first in compress(range(len(words)), first_forms)
@@ -88,6 +90,9 @@ class Matcher:
 
     def _first_forms_of(self, word: str) -> list[str]:
         return [form for form in self._forms[word] if form in self._index]
+
+    def _has_a_first_word(self, chunk: str) -> bool:
+        return any(map(self._first_forms.__getitem__, split_words(chunk)))
 
     def _on_chinese_boundaries(self, matches: list[Match], text: str) -> list[Match]:
         """`和服` is not in `产品和服务`."""

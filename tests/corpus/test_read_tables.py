@@ -83,7 +83,16 @@ def test_layouts(read, header, layout, caplog):
 
 @pytest.mark.parametrize(
     "first",
-    [("English", "英语"), ("source", "来源"), ("Chinese", "中文"), ("OK", "OK"), ("Okay.", "OK")],
+    [
+        ("English", "英语"),
+        ("source", "来源"),
+        ("Chinese", "中文"),
+        ("OK", "OK"),
+        ("Okay.", "OK"),
+        ("1984", "一九八四"),
+        ("", "单独"),
+        ("# La la", "# 啦啦"),
+    ],
 )
 def test_a_first_pair_is_not_taken_for_a_header(read, first):
     assert read(table("{0}\t{1}", pairs=[first, *CLEAN])) == [first, *CLEAN]
@@ -106,6 +115,11 @@ def test_one_script_takes_source_first_and_says_so(read, caplog):
 def test_one_script_follows_the_header(read, header, caplog):
     assert read(table("{1}\t{0}", header, GERMAN), tgt="de") == GERMAN
     assert "WARNING" not in caplog.text
+
+
+@pytest.mark.parametrize("header", ["sentence1\tsentence2\n", "Column A\tColumn B\n"])
+def test_numbered_names_are_a_header(read, header):
+    assert read(table("{0}\t{1}", header, GERMAN), tgt="de") == GERMAN
 
 
 def test_a_third_language_makes_the_choice_doubtful(read, caplog):
