@@ -2,6 +2,8 @@
 
 import io
 import logging
+import os
+import re
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -13,18 +15,27 @@ if TYPE_CHECKING:
 
 _CONTROLS = [*range(0x20), *range(0x7F, 0xA0)]
 _SPELT_OUT = {code: f"\\x{code:02x}" for code in _CONTROLS if chr(code) not in "\t\n"}
+# How Python holds the bytes of a file name that the locale cannot decode.
+_UNDECODED = re.compile("[\udc80-\udcff]+")
 
 
 def use_utf8() -> None:
     """Whatever the locale, and with the same line ends on every system."""
-    for stream in (sys.stdout, sys.stderr):
+    for name, mode in ("stdin", "r"), ("stdout", "w"), ("stderr", "w"):
+        # A stream that the caller closed is None, which `print` would take to mean stdout.
+        stream = getattr(sys, name) or open(os.devnull, mode)  # noqa: PTH123, SIM115
+        setattr(sys, name, stream)
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace", newline="\n")
 
 
 def printable(text: str) -> str:
     """`text` with its control characters spelt out, so that a terminal does not obey them."""
-    return text.translate(_SPELT_OUT)
+    return _UNDECODED.sub(_as_utf8, text).translate(_SPELT_OUT)
+
+
+def _as_utf8(undecoded: re.Match[str]) -> str:
+    return undecoded[0].encode("utf-8", "surrogateescape").decode("utf-8", "backslashreplace")
 
 
 def tell(message: str) -> None:

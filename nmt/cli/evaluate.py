@@ -104,7 +104,7 @@ def evaluate(
     scorer = Scorer(texts.references, tgt)
     systems = []
     for path, lines in zip(models + hyps, outputs + texts.hypotheses, strict=True):
-        system = {"name": str(path), **asdict(scorer.score(lines)), "lines": len(lines)}
+        system = {"name": one_line(str(path)), **asdict(scorer.score(lines)), "lines": len(lines)}
         if terms is not None:
             system |= asdict(score_terms(terms, texts.sources, lines))
         systems.append(system)
@@ -154,7 +154,7 @@ def _table(systems: Sequence[dict[str, Any]]) -> str:
         cells = [f"{system['bleu']:6.2f}", f"{system['chrf']:6.2f}"]
         if "terms" in system:
             cells.append(f"{system['term_rate']:8.1f}%" if system["terms"] else f"{'-':>9}")
-        rows.append("  ".join([*cells, one_line(system["name"])]))
+        rows.append("  ".join([*cells, system["name"]]))
     rows += ["", f"Lines: {first['lines']:,}"]
     if "terms" in first:
         rows.append(f"Terms: {first['terms']:,} in the source")

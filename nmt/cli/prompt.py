@@ -3,13 +3,21 @@
 import os
 import re
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from prompt_toolkit import PromptSession
-from prompt_toolkit.completion import NestedCompleter, PathCompleter
+from prompt_toolkit.completion import (
+    CompleteEvent,
+    Completer,
+    Completion,
+    DummyCompleter,
+    PathCompleter,
+    WordCompleter,
+)
+from prompt_toolkit.document import Document
 from prompt_toolkit.output import create_output
 
 from nmt.cli.console import tell
@@ -32,6 +40,24 @@ class Command(NamedTuple):
     run: Callable[[str], None]
 
 
+class CommandCompleter(Completer):
+    """NestedCompleter does not take a colon as part of a word."""
+
+    def __init__(self, names: Iterable[str]) -> None:
+        self._names = WordCompleter([f":{name}" for name in names], WORD=True)
+        self._arguments = {
+            ":glossary": PathCompleter(expanduser=True),
+            ":mode": WordCompleter(["strict", "hints"]),
+        }
+
+    def get_completions(self, document: Document, event: CompleteEvent) -> Iterable[Completion]:
+        name, space, argument = document.text_before_cursor.partition(" ")
+        if not space:
+            return self._names.get_completions(document, event)
+        completer = self._arguments.get(name, DummyCompleter())
+        return completer.get_completions(Document(argument), event)
+
+
 class Prompt:
     def __init__(self, translator: "Translator", request: Request) -> None:
         self._translator = translator
@@ -47,16 +73,14 @@ class Prompt:
         }
 
     def run(self) -> None:
-        choices: dict[str, Any] = {f":{name}": None for name in self._commands}
-        choices |= {":glossary": PathCompleter(expanduser=True), ":mode": {"strict", "hints"}}
         # The history stays in memory: what people translate is often private.
         session: PromptSession[str] = PromptSession(
             f"{self._languages[0]}> ",
-            completer=NestedCompleter.from_nested_dict(choices),
+            completer=CommandCompleter(self._commands),
             complete_while_typing=False,
             output=create_output(sys.stderr),  # stdout holds translations only, here too
         )
-        tell("Type a sentence in {} to get it in {}. ".format(*self._languages) + _HINT)
+        tell("Translating {} to {}. ".format(*self._languages) + _HINT)
         while True:
             try:
                 self.answer(session.prompt())

@@ -1,4 +1,5 @@
 import errno
+import io
 import logging
 import subprocess
 import sys
@@ -7,7 +8,7 @@ from pathlib import Path
 import pytest
 
 from nmt.cli import COMMANDS, run
-from nmt.cli.console import printable
+from nmt.cli.console import printable, tell, use_utf8
 from nmt.errors import UserError
 
 ROOT = Path(__file__).parents[2]
@@ -83,3 +84,20 @@ def test_the_librarys_notes_go_to_stderr(monkeypatch, capsys):
 
 def test_printable_keeps_text_and_spells_out_controls():
     assert printable("你好\t[b]\x1b\x9b\r\n") == "你好\t[b]\\x1b\\x9b\\x0d\n"
+
+
+def test_a_file_name_stays_readable_under_an_ascii_locale():
+    assert printable("术语.tsv".encode().decode("ascii", "surrogateescape")) == "术语.tsv"
+    assert printable("caf\udce9") == "caf\\xe9"
+
+
+def test_the_standard_streams_are_utf8_and_may_be_closed(monkeypatch):
+    typed, shown = io.BytesIO("café 你好".encode()), io.BytesIO()
+    monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(typed, "cp1252"))
+    monkeypatch.setattr(sys, "stdout", io.TextIOWrapper(shown, "cp1252", newline="\r\n"))
+    monkeypatch.setattr(sys, "stderr", None)
+    use_utf8()
+    tell("This is not for stdout.")
+    print(sys.stdin.read(), flush=True)
+    sys.stderr.close()
+    assert shown.getvalue() == "café 你好\n".encode()

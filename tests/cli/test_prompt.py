@@ -4,10 +4,13 @@ from pathlib import Path
 import pytest
 from prompt_toolkit import PromptSession
 from prompt_toolkit.application import create_app_session
+from prompt_toolkit.completion import CompleteEvent
+from prompt_toolkit.document import Document
 from prompt_toolkit.input import create_pipe_input
 from prompt_toolkit.output import DummyOutput
 
 from nmt.cli import run
+from nmt.cli.prompt import CommandCompleter
 
 pytestmark = pytest.mark.usefixtures("scratch_folder")
 
@@ -100,3 +103,18 @@ def test_pasted_lines_and_emoticons_are_text(type_in, calls):
 def test_ways_to_leave(type_in, calls, leave):
     type_in(f"dropped{CTRL_C}Hello.\r{leave}Too late.\r")
     assert [call["lines"] for call in calls] == [["Hello."]]
+
+
+@pytest.mark.parametrize(
+    ("typed", "completed"),
+    [
+        (":gl", [":glossary"]),
+        (":glossary my t", [":glossary my terms.tsv"]),
+        (":mode h", [":mode hints"]),
+        ("I am h", []),
+    ],
+)
+def test_tab_completes_commands_and_their_arguments(typed, completed):
+    Path("my terms.tsv").touch()
+    found = CommandCompleter(["glossary", "mode"]).get_completions(Document(typed), CompleteEvent())
+    assert [typed[: len(typed) + one.start_position] + one.text for one in found] == completed
