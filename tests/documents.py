@@ -45,15 +45,16 @@ def ids_of(raw, src="en", tgt="zh", **options):
     return [segment.ids for segment in encode_line(pipeline(src, tgt), raw, **options)]
 
 
-def output_ids(pipe, template):
+def output_ids(pipe, segment, template):
     """The ids of a model's output, written with `#` for the next slot or `#1` for a given one."""
+    slots = [id_ for id_ in segment.ids if id_ in SLOTS]
     first, *rest = template.split("#")
     ids = pipe.target.encode(first.rstrip())
     for index, text in enumerate(rest):
         if text[:1].isdigit():
             index, text = int(text[0]), text[1:]
         ids += [
-            SLOTS[index % len(SLOTS)],
+            slots[index],
             *pipe.target.encode_words(pipe.target.words(text.rstrip())),
         ]
     return ids
@@ -63,7 +64,9 @@ def translate(raw, *templates, src="en", tgt="zh", **options):
     """The line's translation, if a model answered its segments with the templates."""
     pipe, answers = pipeline(src, tgt), iter(templates)
     texts = [
-        decode_segment(pipe, segment, output_ids(pipe, next(answers)) if segment.ids else [])
+        decode_segment(
+            pipe, segment, output_ids(pipe, segment, next(answers)) if segment.ids else []
+        )
         for segment in encode_line(pipe, raw, **options)
     ]
     assert next(answers, None) is None

@@ -7,7 +7,7 @@ from itertools import accumulate
 from typing import TYPE_CHECKING
 
 from nmt.corpus.lexicon import Lexicon, learn_lexicon
-from nmt.corpus.marking import NUMBER, SPELLED_NUMBER, TERM, VERBATIM
+from nmt.corpus.marking import KINDS, NUMBER, SPELLED_NUMBER, TERM, VERBATIM
 from nmt.text import numerals
 from nmt.text.number_spans import CHINESE_CURRENCIES, MONTHS, is_carried, number_writer
 from nmt.text.quantities import CODE, DECADE, MONTH, ORDINAL, TIME, Quantity, quantity_reader
@@ -52,9 +52,14 @@ def find_links(
     source = "".join(source_words)
     links: list[Link] = []
     if copied := _copied_stretches(pipeline, source, source_words, target_words):
+        target = "".join(target_words)
         source_ids = _id_boundaries(pipeline.source, source_words)
         target_ids = _id_boundaries(pipeline.target, target_words)
         for a, b, c, d, kind in copied:
+            if kind != VERBATIM and d not in target_ids and d + 1 in target_ids:
+                measure_word = pipeline.target.encode_word(target[d])
+                if len(measure_word) == 1:
+                    d, kind = d + 1, kind + KINDS * measure_word[0]
             if a in source_ids and b in source_ids and c in target_ids and d in target_ids:
                 _add(links, (source_ids[a], source_ids[b], target_ids[c], target_ids[d], kind))
     if terms := _term_words(lexicon, source_words, target_words):

@@ -4,17 +4,22 @@ import random
 from collections.abc import Sequence
 from operator import itemgetter
 
+from nmt.text.spans import assign_slots
 from nmt.tokens import MARK, SLOTS
 
 # The kinds of link. The first two are spans at translation time, so they are always marked.
 VERBATIM, NUMBER, SPELLED_NUMBER, TERM = range(4)
+# Where one target piece is a number and its measure word (`三个`), the measure word must stay. Its
+# id, times this, is then added to the kind.
+KINDS = 4
 
 # Small corpora have few digits, so `three` stands in for `3`, though not always: it must also be
 # learnt as a word.
-_SPELLED_NUMBER_RATE = 0.3
+_SPELLED_NUMBER_RATE = 0.5
 _FURTHER_TERM_RATE = 0.4
 # Few corpora have URLs or emoji. A term with its words hidden teaches the same form.
 _BARE_RATE = 0.15
+_SKIP_RATE = 0.55
 
 
 def mark_pair(
@@ -31,16 +36,20 @@ def mark_pair(
     chosen = _choose(links, rng, term_rate)
     if not chosen:
         return source, target
-    # Slots follow each other in the source, as in translation, but start anywhere to teach all.
-    first = rng.randrange(len(SLOTS))
     chosen.sort(key=itemgetter(0))
-    marks = [(*link, SLOTS[(first + n) % len(SLOTS)]) for n, link in enumerate(chosen)]
+    # Translation takes the slots in order. Skipping some at times teaches the later ones too.
+    are_numbers = [link[4] % KINDS in (NUMBER, SPELLED_NUMBER) for link in chosen]
+    skipped, room = 0, (len(SLOTS) - len(chosen)) // len(set(are_numbers))
+    while skipped < room and rng.random() < _SKIP_RATE:
+        skipped += 1
+    slots = assign_slots(are_numbers, skipped)
+    marks = [(*link, slot) for link, slot in zip(chosen, slots, strict=True)]
     source, target = list(source), list(target)
     for start, end, _, _, kind, slot in reversed(marks):
         is_bare = kind == VERBATIM or (kind == TERM and rng.random() < _BARE_RATE)
         source[start:end] = [MARK, slot] if is_bare else [MARK, *source[start:end], slot]
-    for _, _, start, end, _, slot in sorted(marks, key=itemgetter(2), reverse=True):
-        target[start:end] = [slot]
+    for _, _, start, end, kind, slot in sorted(marks, key=itemgetter(2), reverse=True):
+        target[start:end] = [slot, kind // KINDS] if kind >= KINDS else [slot]
     return source, target
 
 
@@ -49,7 +58,7 @@ def _choose(
 ) -> list[Sequence[int]]:
     chosen, terms = [], []
     for link in links:
-        kind = link[4]
+        kind = link[4] % KINDS
         if kind == TERM:
             terms.append(link)
         elif kind != SPELLED_NUMBER or rng.random() < _SPELLED_NUMBER_RATE:

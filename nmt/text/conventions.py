@@ -17,6 +17,7 @@ _MAX_CASINGS = 2000
 _MAX_QUESTION_CUES = 200
 _NEARLY_ALWAYS = 0.85
 _SEEN_ENOUGH = 3
+_ENOUGH_TO_LEARN = 100
 _LOOK_ALIKES = ("'’", '"“', '"”')
 
 
@@ -33,6 +34,7 @@ class Conventions(NamedTuple):
     question_cues: Mapping[str, bool] = {}
     # The characters that 99 sentences in 100 stay within.
     long_sentence: int = 200
+    has_brackets: bool = True
 
 
 def learn_conventions(sources: Iterable[str]) -> Conventions:
@@ -50,6 +52,7 @@ def learn_conventions(sources: Iterable[str]) -> Conventions:
         stops=stops if is_closed else "",
         question_cues=_question_cues(texts) if is_closed else {},
         long_sentence=sorted(map(len, texts))[len(texts) * 99 // 100],
+        has_brackets=sum("(" in text or "（" in text for text in texts) >= _ENOUGH_TO_LEARN,
     )
 
 

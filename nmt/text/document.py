@@ -1,8 +1,7 @@
 """A line of a document to the segments that the model translates, and their texts to a line."""
 
 import re
-from bisect import bisect_left
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable
 from itertools import pairwise
 from typing import TYPE_CHECKING, Any
 
@@ -11,11 +10,11 @@ from nmt.languages import spaces_words
 from nmt.limits import MAX_LINE_CHARACTERS
 from nmt.text.alphabets import HANZI
 from nmt.text.number_spans import number_writer
-from nmt.text.quantities import has_decimal_comma
+from nmt.text.parts import split_line
 from nmt.text.segments import Segment, decode_segment, encode_segment
-from nmt.text.sentences import OPENERS, divide, sentence_starts
+from nmt.text.sentences import OPENERS
 from nmt.text.spans import Span, outside
-from nmt.text.verbatim import clean_around_verbatim, find_foreign, find_verbatim, is_emoji
+from nmt.text.verbatim import clean_around_verbatim, find_foreign, find_verbatim
 from nmt.tokens import EOS
 
 if TYPE_CHECKING:
@@ -32,7 +31,6 @@ __all__ = [
 ]
 
 Line = list[Segment]
-Part = tuple[str, list[Span]]
 
 # A model still copes with a sentence this much longer than the long ones of its training.
 _STRETCH = 1.5
@@ -44,7 +42,6 @@ _PLAIN_SENTENCE = re.compile(
     r"(?:(?:I|[A-Z][a-z]++|A(?= ))(?:'[a-z]++)?+,?(?: [A-Z][a-z]++)?"
     rf"(?: [a-z](?:[a-z ,'-]++|[A-Z](?![A-Z]))*+)?[.?!]|[{HANZI}][{HANZI}，]*+[。？！])"
 )
-_LIST_MARKER = re.compile(r"(?:[-*+•·>]|#{1,6}|\(?[0-9]{1,2}[.)]|\(?[a-z]\)) |[0-9]{1,2}、|[•●■]")
 
 
 def line_from_json(stored: list[Any]) -> Line:
@@ -75,7 +72,9 @@ def encode_line(
     if is_plain and text == raw and not terms and len(text) <= limit and _suits(pipeline, text):
         return [Segment(text, [*side.encode(text), EOS], ())]
     spans = _find_spans(pipeline, text, terms)
-    parts = _parts(text, spans, side.language, limit) if split else [(text, spans)]
+    parts = [(text, spans)]
+    if split:
+        parts = split_line(parts[0], side.language, limit, pipeline.conventions.has_brackets)
     return [encode_segment(pipeline, *part) for part in parts]
 
 
@@ -112,46 +111,6 @@ def _find_spans(pipeline: "Pipeline", text: str, terms: list[Span]) -> list[Span
 def _not_cutting(terms: list[Span], spans: list[Span]) -> list[Span]:
     inner = {at for span in spans for at in range(span.start + 1, span.end)}
     return [term for term in terms if term.start not in inner and term.end not in inner]
-
-
-def _parts(text: str, spans: list[Span], language: str, limit: int) -> list[Part]:
-    starts = sentence_starts(text, has_decimal_comma(language))
-    if marker := _LIST_MARKER.match(text):
-        starts = sorted({marker.end(), *starts})
-    if not starts and not spans and len(text) <= limit:
-        return [(text, spans)]
-    return [
-        part
-        for sentence in _cut((text, spans), starts)
-        for inner in _cut(sentence, _emoji_edges(*sentence))
-        for part in _cut(inner, divide(*inner, limit))
-    ]
-
-
-def _emoji_edges(text: str, spans: list[Span]) -> list[int]:
-    """An emoji before or after a sentence has no place in its grammar, so the model is spared."""
-    emoji = [span for span in spans if is_emoji(text[span.start : span.end])]
-    start, end = 0, len(text)
-    for span in emoji:
-        if span.start <= start + (start > 0 and text[start : start + 1] == " "):
-            start = span.end
-    for span in reversed(emoji):
-        if span.end >= end - (text[end - 1] == " "):
-            end = span.start
-    return [start, end] if start < end else []
-
-
-def _cut(part: Part, cuts: Iterable[int]) -> Iterator[Part]:
-    """The stretches between the sorted cuts, but for cuts that fall within a span."""
-    text, spans = part
-    starts = [span.start for span in spans]
-    places = [(cut, bisect_left(starts, cut)) for cut in (0, *cuts, len(text))]
-    places = [(cut, index) for cut, index in places if not index or spans[index - 1].end <= cut]
-    for (start, first), (end, last) in pairwise(places):
-        stretch = text[start:end].lstrip()
-        if stretch:
-            shift = len(stretch) - end
-            yield stretch.rstrip(), [span.shifted(shift) for span in spans[first:last]]
 
 
 def join_sentences(texts: Iterable[str], language: str) -> str:

@@ -8,6 +8,7 @@ from nmt.languages import base_language, is_chinese, is_simplified_chinese
 from nmt.text.quantities import (
     CODE,
     DECADE,
+    HANZI_SCALE,
     MONTH,
     ORDINAL,
     TIME,
@@ -33,6 +34,9 @@ _SWAP_SEPARATORS = str.maketrans(",.", ".,")
 # English puts a plain number after these: `第3章` is `Chapter 3`.
 _NUMBERED_PARTS = tuple("章课課页頁节節条條号號卷集题題行")
 
+_SCALE_WORDS = re.compile(
+    rf"(?!百万富){HANZI_SCALE}+|(?: (?:hundred|thousand|million|billion|trillion)\b)+"
+)
 _DIGIT = re.compile("[0-9]")
 _LARGE_HANZI = re.compile("[0-9十百千万萬亿億〇零]|一[七八九]")
 _LARGE_ENGLISH = re.compile("[0-9]|hundred|thousand|illion|per ?cent|(?:ty|teen)[ -][aefnost]")
@@ -40,9 +44,10 @@ _LARGE_ENGLISH = re.compile("[0-9]|hundred|thousand|illion|per ?cent|(?:ty|teen)
 
 class NumberWriter:
     def __init__(self, src: str, tgt: str) -> None:
-        self.reader = quantity_reader(src, tgt)
+        self._languages = src, tgt
         self._from_chinese, self._to_chinese = is_chinese(src), is_chinese(tgt)
         self._scales = _SCALES.get(base_language(tgt), {})
+        self._reads_scales = counts_in_hanzi(src) or counts_in_hanzi(tgt)
         self._to_english = base_language(tgt) == "en"
         self._to_traditional = self._to_chinese and not is_simplified_chinese(tgt)
         self._to_comma = has_decimal_comma(tgt)
@@ -65,10 +70,19 @@ class NumberWriter:
         ]
 
     def quantities(self, text: str) -> list[Quantity]:
-        found = self.reader.find(text)
+        found = quantity_reader(*self._languages).find(text)
         if self._from_chinese and self._to_english:
             return [_in_chinese_context(quantity, text) for quantity in found]
         return found
+
+    def without_echo(self, written: str, following: str) -> str:
+        """The model's text after a number, less a scale or unit that the number already has."""
+        if self._reads_scales and (echo := _SCALE_WORDS.match(following)):
+            following = following[echo.end() :]
+        for unit in (*CHINESE_CURRENCIES.values(), "年代", "%"):
+            if written.endswith(unit):
+                return following.removeprefix(unit)
+        return following
 
     def _write(self, quantity: Quantity, text: str) -> str:
         given, unit = text[quantity.start : quantity.end], quantity.unit

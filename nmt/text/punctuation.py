@@ -10,8 +10,9 @@ from nmt.text.conventions import Conventions, is_question
 
 STOPS = ".?!。？！"
 _PAUSES = ",;:，；：、"
-_TO_WIDE = str.maketrans(",;:、", "，；：，")
-_TO_NARROW = str.maketrans("，；：、。？！（）", ",;:,.?!()")
+_TO_WIDE = str.maketrans(",;:、()", "，；：，（）")
+_TO_NARROW = str.maketrans("，；：、。？！（）“”", ',;:,.?!()""')
+_BRACKET = re.compile("[()（）]")
 _QUOTE = re.compile('["“”]')
 _SPACED_LETTER = re.compile(rf"[^\W{HANZI}{KANA}]")
 
@@ -19,51 +20,52 @@ _SPACED_LETTER = re.compile(rf"[^\W{HANZI}{KANA}]")
 class Frame(NamedTuple):
     """What a part has at its edges that a whole sentence would not have."""
 
-    start: int  # after a quotation mark that a later sentence closes
-    end: int  # before one that an earlier sentence opened, or before a comma
-    pause: str
-    closes_quote: bool
+    opening: str  # a bracket, or a quotation mark that a later sentence closes
+    core: str
+    pause: str  # such as a comma
+    closing: str
     leaves_quote_open: bool
 
 
 def frame_of(text: str) -> Frame:
-    start, end, closes_quote, leaves_quote_open = 0, len(text), False, False
+    opening, closing, leaves_quote_open = "", "", False
+    if text[0] in "(（" and not _BRACKET.search(text, 1, len(text) - 1):
+        opening, text = "(", text[1:]
+    if text.endswith((")", "）")) and not _BRACKET.search(text, 0, len(text) - 1):
+        closing, text = ")", text[:-1]
     quotes = _QUOTE.findall(text)
-    if len(quotes) % 2 and len(text) > 2:
+    if len(quotes) % 2:
         if text[0] in '"“':
-            start = 1
+            opening, text = f"{opening}“", text[1:]
         elif text[-1] in '"”':
-            end, closes_quote = end - 1, True
+            closing, text = f"”{closing}", text[:-1]
         else:
-            last = text.rindex(quotes[-1])
-            leaves_quote_open = quotes[-1] == "“" or text[last - 1] == " "
-    pause = text[end - 1] if text[end - 1] in _PAUSES else ""
-    return Frame(start, end - len(pause), pause, closes_quote, leaves_quote_open)
+            leaves_quote_open = quotes[-1] == "“" or text[text.rindex(quotes[-1]) - 1] == " "
+    pause = text[-1:] if text[-1:] in _PAUSES else ""
+    return Frame(opening, text.removesuffix(pause), pause, closing, leaves_quote_open)
 
 
 def missing_stop(text: str, conventions: Conventions) -> str:
     """A model that only saw whole sentences rambles on, or stops early, without the last mark."""
-    if not conventions.stops or has_stop(text):
+    if not conventions.stops or _has_stop(text):
         return ""
     return conventions.stops[is_question(text, conventions.question_cues)]
 
 
-def has_stop(text: str) -> bool:
+def _has_stop(text: str) -> bool:
     return text.rstrip("\"”'’)）」")[-1:] in f"{STOPS}…"
 
 
-def framed(output: str, frame: Frame, had_stop: bool, language: str) -> tuple[str, str]:
+def framed(output: str, frame: Frame, conventions: Conventions, language: str) -> tuple[str, str]:
     """What goes before the model's sentence, and its last stretch ending as the source does."""
-    is_spaced = spaces_words(language)
-    opening, closing = '""' if is_spaced else "“”"
     if frame.leaves_quote_open:
         output = output.removesuffix('"').removesuffix("”")
     if frame.pause:
-        pause = frame.pause.translate(_TO_NARROW if is_spaced else _TO_WIDE)
-        output = output.rstrip(STOPS + _PAUSES) + pause
-    elif not had_stop and not output.endswith(".."):
+        output = output.rstrip(STOPS + _PAUSES)
+    elif conventions.stops and not _has_stop(frame.core) and not output.endswith(".."):
         output = output.removesuffix("。").removesuffix(".")
-    return opening * frame.start, output + closing * frame.closes_quote
+    width = _TO_NARROW if spaces_words(language) else _TO_WIDE
+    return frame.opening.translate(width), output + (frame.pause + frame.closing).translate(width)
 
 
 def in_width_of(language: str, marks: str) -> str:

@@ -46,7 +46,7 @@ _FIGURES = (
 _PERCENT = r"(?P<percent> ?[%％]|(?i: per ?cent)\b)?"
 # `5G` and `10km` are copied whole; the model translates the `am` of `9am`.
 _LETTERS = rf"(?P<letters>(?![ap]\.?m\b|[AP]\.?M\b)[A-Za-z][A-Za-z0-9]*+|[‰²³½¼¾]|°[CF]?{_END})?"
-_HANZI_SCALE = "(?:[十万萬亿億](?![圣聖])|百(?![分度货貨科])|千(?![米克瓦卡赫焦]))"
+HANZI_SCALE = "(?:[十万萬亿億](?![圣聖])|百(?![分度货貨科])|千(?![米克瓦卡赫焦]))"
 _HANZI_DIGIT = f"[{''.join(numerals.HANZI_DIGITS)}]"
 _WORD_STARTS = {word[:3] for word in (*numerals.ENGLISH_NUMBERS, *numerals.ENGLISH_SCALES, "half")}
 # A cheap test that rules out most places in a text before the patterns are tried.
@@ -194,14 +194,14 @@ def _sharing_scale(low: Quantity, high: Quantity, text: str) -> Quantity:
 
 def _chinese_patterns() -> tuple[str, str]:
     """What follows the figures of `1亿2000万`, and a number with no figures."""
-    scales = f"[多余]?{_HANZI_SCALE}{{1,3}}"
+    scales = f"[多余]?{HANZI_SCALE}{{1,3}}"
     rest = "(?:零?[0-9]{1,4}+(?![.,][0-9]|[年月%]))?"
     scale = f" ?{scales}(?:零?[0-9]{{1,4}}{scales}){{0,3}}{rest}"
-    numeral = f"(?:{_HANZI_DIGIT}|{_HANZI_SCALE})"
+    numeral = f"(?:{_HANZI_DIGIT}|{HANZI_SCALE})"
     # `几十万` and `二十几` are not exact, and `三点五` alone may be a time.
     spelled = (
         f"(?<![几幾数數点點十百千万萬亿億])(?<!{_HANZI_DIGIT})(?:{_HANZI_DIGIT}|十){numeral}*+"
-        f"(?:[多余]{_HANZI_SCALE}++|[点點]{_HANZI_DIGIT}++(?:[万萬亿億]++|(?(share)|(?!))))?+"
+        f"(?:[多余]{HANZI_SCALE}++|[点點]{_HANZI_DIGIT}++(?:[万萬亿億]++|(?(share)|(?!))))?+"
         "(?![几幾]|火急)"
     )
     return scale, spelled

@@ -2,25 +2,25 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from itertools import cycle
 from typing import TYPE_CHECKING, NamedTuple
 
 from nmt.text.casing import restyle
+from nmt.text.number_spans import number_writer
 from nmt.text.punctuation import (
     STOPS,
     frame_of,
     framed,
-    has_stop,
     in_width_of,
     join_around_spans,
     missing_stop,
 )
-from nmt.text.spans import Span, gaps
-from nmt.tokens import EOS, MARK, SLOTS
+from nmt.text.spans import Span, assign_slots, gaps
+from nmt.tokens import EOS, MARK
 
 if TYPE_CHECKING:
     from nmt.text.pipeline import Pipeline, Side
 
+_OPENS = re.compile('["“]|^[(（]')
 _LETTER = re.compile(r"[^\W\d_]")
 # The segmenter gets a plain word in place of a link, and so splits what is around it as usual.
 _STAND_IN = " link"
@@ -46,27 +46,31 @@ def encode_segment(pipeline: "Pipeline", text: str, spans: Sequence[Span]) -> Se
     ):
         return Segment(text, [], tuple(spans))
 
-    outline = _outline(text, spans)
-    frame = frame_of(outline)
-    shown, places = _with_stand_ins(text, spans, frame.start, frame.end)
+    frame = frame_of(_outline(text, spans))
+    first = len(frame.opening)
+    shown, places = _with_stand_ins(text, spans, first, first + len(frame.core))
     styled = restyle(shown, conventions, is_common)
     for span, (start, end) in zip(spans, places, strict=True):
         if span.kind == "number" and span.targets[0] == shown[start:end]:  # such as `COVID-19`
             styled = styled[:start] + shown[start:end] + styled[end:]
-    styled += missing_stop(outline[frame.start : frame.end], conventions)
+    styled += missing_stop(frame.core, conventions)
     styled += '"”'["“" in styled] * frame.leaves_quote_open
 
     cuts = [len(side.prefix) + cut for place in places for cut in place]
     stretches = _encode_stretches(side, side.prefix + styled, cuts)
     ids = next(stretches)
-    for span, slot in zip(spans, cycle(SLOTS)):
+    for span, slot in zip(spans, _slots(spans), strict=True):
         words = next(stretches)
         ids += MARK, *(() if span.kind == "verbatim" else words), slot, *next(stretches)
     return Segment(text, [*ids, EOS], tuple(spans))
 
 
+def _slots(spans: Sequence[Span]) -> list[int]:
+    return assign_slots(span.kind == "number" for span in spans)
+
+
 def _is_whole(text: str) -> bool:
-    return text[-1:] in STOPS and '"' not in text and "“" not in text
+    return text[-1:] in STOPS and not _OPENS.search(text)
 
 
 def _outline(text: str, spans: Sequence[Span]) -> str:
@@ -123,24 +127,30 @@ def decode_segment(pipeline: "Pipeline", segment: Segment, ids: Sequence[int]) -
     if not spans and _is_whole(segment.text):
         return side.decode(ids).strip() or segment.text
 
-    # Past the last slot, the spans take the slots again in the same order.
-    waiting = {slot: list(spans[n :: len(SLOTS)])[::-1] for n, slot in enumerate(SLOTS)}
+    # In a line kept whole, spans may share a slot, and then they fill it in their order.
+    waiting: dict[int, list[Span]] = {}
+    for slot, span in zip(reversed(_slots(spans)), reversed(spans), strict=True):
+        waiting.setdefault(slot, []).append(span)
     runs: list[list[int]] = [[]]
-    fillings = []
+    filled = []
     for id_ in ids:
         if waiting.get(id_):
-            fillings.append(waiting[id_].pop().targets[0])
+            filled.append(waiting[id_].pop())
             runs.append([])
         else:
             runs[-1].append(id_)
     texts = list(map(side.subwords.decode, runs))
-    texts[0], texts[-1] = texts[0].lstrip(), texts[-1].rstrip()
-    if not fillings and not texts[0]:
+    texts[0] = texts[0].lstrip()
+    texts[-1] = texts[-1].rstrip()
+    if not filled and not texts[0]:
         return _filled_source(segment, side.language)
-    outline = _outline(segment.text, spans)
-    frame = frame_of(outline)
-    had_stop = not pipeline.conventions.stops or has_stop(outline[frame.start : frame.end])
-    opening, texts[-1] = framed(texts[-1], frame, had_stop, side.language)
+    fillings = [span.targets[0] for span in filled]
+    for after, span in enumerate(filled, 1):
+        if span.kind == "number":
+            writer = number_writer(pipeline.source.language, side.language)
+            texts[after] = writer.without_echo(span.targets[0], texts[after])
+    frame = frame_of(_outline(segment.text, spans))
+    opening, texts[-1] = framed(texts[-1], frame, pipeline.conventions, side.language)
     texts[0] = opening + texts[0]
     return join_around_spans(texts, fillings, side.language).strip() or segment.text
 

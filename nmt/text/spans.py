@@ -1,7 +1,10 @@
 """A stretch of the source that the model does not translate: it only says where the text goes."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import cycle
 from typing import Literal, NamedTuple, Protocol, TypeVar
+
+from nmt.tokens import SLOTS
 
 
 class Span(NamedTuple):
@@ -22,6 +25,15 @@ class Stretch(Protocol):
 
 
 Found = TypeVar("Found", bound=Stretch)
+
+
+def assign_slots(are_numbers: Iterable[bool], skipped: int = 0) -> list[int]:
+    """Numbers take the slots from the last one down, and other spans from the first one up.
+
+    The decoder then knows what it has just written: a measure word follows a number, not a name.
+    """
+    slots = cycle(SLOTS[skipped:]), cycle(SLOTS[::-1][skipped:])
+    return [next(slots[is_number]) for is_number in are_numbers]
 
 
 def gaps(spans: Iterable[Span], length: int) -> Iterator[tuple[int, int]]:

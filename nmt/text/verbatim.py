@@ -45,6 +45,7 @@ _PICTURE = (
 )
 _EMOJI = f"(?:(?:{_PICTURE})[\ufe0e\ufe0f\u200d\u20e3\U000e0020-\U000e007f]*+)++"
 _EMOTICON = r"(?<!\S)(?:[:;]-?[()DP]|<3|\^_\^)(?![^\s.,!?])"
+_FACE = f"{_EMOJI}|{_EMOTICON}"
 _CODE = (
     r"`(?<![a-z]`)[^`]{1,200}`(?![a-z])|</?[a-z][\w-]{0,30}/?>|\$?\{\{?\w{1,40}\}\}?"
     r"|(?<![a-z0-9_])[a-z][a-z0-9]*+(?:_++[a-z0-9]++)++"
@@ -52,22 +53,25 @@ _CODE = (
 # While a line is cleaned, a character of the private planes stands in for each span.
 _FIRST_STAND_IN = 0xF0000
 _STAND_INS = "[\U000f0000-\U0010ffff]"
-_VERBATIM = re.compile(
-    f"(?P<address>{_ADDRESS})|{_EMOJI}|{_EMOTICON}|{_CODE}|{_STAND_INS}++", re.IGNORECASE
-)
+_VERBATIM = f"(?P<address>{_ADDRESS})|{_FACE}|{_CODE}|{_STAND_INS}++"
 _SIGN = re.compile(
     r"[@#/\\`<{_\u2600-\u27bf\u2b05-\u2b55\u231a-\u23fa\ufe0f\u20e3\U0001f000-\U0001faff"
     r"\U000f0000-\U0010ffff]|[.:;][^\s\"”]"
 )
-_IS_EMOJI = re.compile(f"{_EMOJI}|{_EMOTICON}")
 _OPENING_OF = {")": "(", "]": "[", "}": "{"}
+
+
+@cache
+def _compiled(pattern: str) -> re.Pattern[str]:
+    """Compiling takes a tenth of a second, which most runs can do without."""
+    return re.compile(pattern, re.IGNORECASE)
 
 
 def find_verbatim(text: str) -> list[Span]:
     if not _SIGN.search(text):
         return []
     spans = []
-    for match in _VERBATIM.finditer(text):
+    for match in _compiled(_VERBATIM).finditer(text):
         found = _without_punctuation(match[0]) if match["address"] else match[0]
         spans.append(Span(match.start(), match.start() + len(found), (found,), "verbatim"))
     return spans
@@ -94,7 +98,7 @@ def _foreign_script(language: str) -> re.Pattern[str] | None:
 
 
 def is_emoji(text: str) -> bool:
-    return bool(_IS_EMOJI.fullmatch(text))
+    return bool(_compiled(_FACE).fullmatch(text))
 
 
 def _without_punctuation(address: str) -> str:

@@ -35,10 +35,11 @@ def linked(source, target, src="en", tgt="zh", terms=None):
     ]
 
 
-def from_first_slot(ids):
-    """Training starts at any slot, and translation at the first."""
-    first = next((id_ for id_ in ids if id_ in SLOTS), 0)
-    return [SLOTS[(id_ - first) % len(SLOTS)] if id_ in SLOTS else id_ for id_ in ids]
+class Unskipping(random.Random):
+    """Training sometimes skips slots, and translation never does."""
+
+    def random(self):
+        return 0.99
 
 
 PAIRS = [
@@ -81,10 +82,10 @@ def test_a_number_is_linked_only_to_all_that_would_fill_its_slot(english, chines
 @pytest.mark.parametrize("pair", [pair[:2] for pair in PAIRS])
 def test_a_copied_span_has_the_same_ids_in_training_and_translation(languages, pair):
     source, target = pair if languages[0] == "en" else pair[::-1]
-    marked, _ = mark_pair(*encoded(source, target, *languages), random.Random(0), 0)
-    [segment] = encode_line(pipeline(*languages), source)
+    marked, _ = mark_pair(*encoded(source, target, *languages), Unskipping(), 0)
+    [segment] = encode_line(pipeline(*languages), source, split=False)
     assert MARK in marked
-    assert [*from_first_slot(marked), EOS] == segment.ids
+    assert [*marked, EOS] == segment.ids
 
 
 @DIRECTIONS
@@ -138,3 +139,11 @@ def test_a_lexicon_recovers_a_known_dictionary_and_its_phrases():
 @pytest.mark.parametrize("pairs", [[], [([], [])], [([" a"], ["一"])]])
 def test_a_corpus_too_small_to_align_has_no_terms(pairs):
     assert learn_lexicon(pairs, "en", "zh") == {}
+
+
+def test_a_measure_word_stays_when_it_shares_a_piece_with_its_number():
+    target = pipeline().target
+    assert len(target.encode("两个")) == 1
+    pair = encoded("I have 2 sons.", "我有两个儿子。", "en", "zh")
+    _, marked = mark_pair(*pair, Unskipping(), 0)
+    assert target.decode(marked[marked.index(SLOTS[-1]) :]) == "个儿子。"

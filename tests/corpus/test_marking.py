@@ -1,4 +1,5 @@
 import random
+from collections import Counter
 
 from nmt.corpus.marking import NUMBER, TERM, VERBATIM, mark_pair
 from nmt.tokens import MARK, SLOTS
@@ -6,16 +7,18 @@ from nmt.tokens import MARK, SLOTS
 SOURCE, TARGET = list(range(100, 108)), list(range(200, 208))
 
 
-def test_copied_spans_are_always_marked_and_slots_follow_the_source():
+def test_copied_spans_are_always_marked_and_every_slot_is_taught():
     links = [(5, 6, 0, 2, NUMBER), (1, 3, 6, 7, VERBATIM)]
-    firsts = set()
-    for seed in range(100):
+    used = Counter()
+    for seed in range(200):
         source, target = mark_pair(SOURCE, TARGET, links, random.Random(seed), term_rate=0)
-        first, second = source[2], SLOTS[(source[2] - SLOTS[0] + 1) % len(SLOTS)]
+        first, second = source[2], source[7]
+        assert first < second
         assert source == [100, MARK, first, 103, 104, MARK, 105, second, 106, 107]
         assert target == [second, 202, 203, 204, 205, first, 207]
-        firsts.add(first)
-    assert firsts == set(SLOTS)
+        used.update((first, second))
+    assert used.keys() == set(SLOTS)
+    assert {slot for slot, _ in used.most_common(2)} == {SLOTS[0], SLOTS[-1]}
     assert list(range(100, 108)) == SOURCE
 
 

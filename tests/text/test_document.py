@@ -59,6 +59,9 @@ def test_the_example_document():
         ('"Go home. It is late."', ["回家。", "很晚了。"], "“回家。很晚了。”"),
         ('He said, "Go. Now."', ["他说：“走。”", "现在。"], "他说：“走。现在。”"),
         ("Is it 3 or 4?", ["是#1#0吗？"], "是4 3吗？"),
+        ("It is 200 million or $5.", ["是#万或#美元。"], "是2亿或5美元。"),
+        ("Bo (aged 7) has 2 cats.", ["波有#只猫。", "#岁。"], "波有2只猫。（7岁）"),
+        ("(See here.)", ["看这里。"], "（看这里。）"),
         ("200 million", [], "2亿"),
         ("?!", [], "?!"),
         ("Hello.", [""], "Hello."),
@@ -76,6 +79,8 @@ def test_output_is_joined_as_chinese_is_written(raw, outputs, expected):
         ("3和4和5。", ['# (#) or "#".'], '3 (4) or "5".'),
         ("他5岁，有3元。", ['A "big" #-year-old has $#.'], 'A "big" 5-year-old has $3.'),
         ("请看https://a.cn/b。", ["See #now."], "See https://a.cn/b now."),
+        ("有2亿人。", ["There are # million."], "There are 200 million."),
+        ("他（我哥哥）来了。", ["He came.", "My brother."], "He came. (My brother)"),
         ("3.5万。", [], "35,000."),
         ("走" * 20 + "，" + "跑" * 20 + "。", ["We walk.", "And we run."], "We walk, and we run."),
     ],
@@ -163,13 +168,14 @@ def test_segments_hold_all_of_any_text_and_a_slot_for_each_span(languages, raw, 
     pipe = pipeline(*languages)
     segments = encode_line(pipe, raw, split=split)
     whole = "".join(texts_of(raw, *languages, split=False))
-    assert "".join(each.text for each in segments).replace(" ", "") == whole.replace(" ", "")
+    parts = "".join(each.text for each in segments)
+    assert sorted(parts.replace(" ", "")) == sorted(whole.replace(" ", ""))
     assert bool(segments) == bool(pipe.source.clean(raw).strip())
     for text, ids, spans in segments:
         assert all(0 <= span.start < span.end <= len(text) for span in spans)
         if ids:
-            slots = [SLOTS[n % len(SLOTS)] for n in range(len(spans))]
-            assert [id_ for id_ in ids if id_ in SLOTS] == slots
+            slots = [id_ for id_ in ids if id_ in SLOTS]
+            assert len(set(slots) if split else slots) == len(spans)
             assert (ids.count(MARK), ids.count(EOS), ids[-1]) == (len(spans), 1, EOS)
 
 
