@@ -16,6 +16,7 @@ _MAX_LENGTH_RATIO = 3.5
 _LENGTH_SLACK = 16
 
 _LETTER = re.compile(r"[^\W\d_]")
+_CODE = re.compile(r"[A-Z0-9 .,!?。，！？-]{1,12}")  # `OK` and `AX-5000` are the same in any script
 _NOT_WORD = re.compile(r"\W+")
 
 
@@ -80,7 +81,7 @@ class ScriptCheck:
         if self._own is None:
             return False
         if not self._own.search(text):
-            return bool(_LETTER.search(text))
+            return bool(_LETTER.search(text)) and not _CODE.fullmatch(text)
         if self._allows_hanzi or text.isascii():
             return False
         return len(re.findall(f"[{HANZI}{KANA}]", text)) > len(self._own.findall(text))

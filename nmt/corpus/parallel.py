@@ -18,6 +18,8 @@ Result = TypeVar("Result")
 
 # A worker takes two seconds to load its segmenters: about as long as this many batches take.
 MIN_BATCHES_FOR_WORKERS = 12
+# Each holds 200 MB of segmenters, and one reader cannot keep more of them busy.
+_MAX_WORKERS = 24
 
 _job: Callable[[Any], Any]
 
@@ -37,7 +39,7 @@ def map_in_order(
     if workers == 1 or len(first) < MIN_BATCHES_FOR_WORKERS:
         yield from map(job, chain(first, batches))
         return
-    workers = min(workers, 61)  # the most that Windows can wait for
+    workers = min(workers, _MAX_WORKERS)
     pool = ProcessPoolExecutor(workers, multiprocessing.get_context("spawn"), _start_worker, (job,))
     pending: deque[Future[Result]] = deque()
     try:

@@ -71,7 +71,7 @@ def fingerprint(settings: DataSettings) -> dict[str, str]:
         raise UserError("No training corpus was given. Name one with --train.")
     described: dict[str, Any] = {"settings": settings.portable().model_dump(mode="json")}
     for split, corpora in _files(settings).items():
-        described[split] = [list(map(_file_digest, paths)) for paths in corpora]
+        described[split] = [list(map(_describe, paths)) for paths in corpora]
     return {k: hashlib.sha256(json.dumps(v).encode()).hexdigest() for k, v in described.items()}
 
 
@@ -84,12 +84,13 @@ def _files(settings: DataSettings) -> dict[str, list[list[Path]]]:
     }
 
 
-def _file_digest(path: Path) -> str:
+def _describe(path: Path) -> str:
+    """Its content, and the extension that says how to read it."""
     try:
         if path.exists() and not path.is_file():
             return uuid4().hex  # a pipe can be read only once, so it never counts as unchanged
         with path.open("rb") as file:
-            return hashlib.file_digest(file, "sha256").hexdigest()
+            return hashlib.file_digest(file, "sha256").hexdigest() + "".join(path.suffixes[-2:])
     except OSError as error:
         raise UserError(f"Cannot read {path}: {error.strerror}. Check the path.") from error
 

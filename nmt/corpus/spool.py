@@ -1,5 +1,6 @@
 """Segmented pairs, kept on disk between the passes of `prepare`."""
 
+import logging
 import pickle
 from collections import Counter
 from collections.abc import Iterable, Iterator
@@ -8,6 +9,8 @@ from typing import IO, NamedTuple
 import numpy as np
 
 from nmt.corpus.sifting import Row, SiftedBatch
+
+_BATCHES_PER_NOTE = 50
 
 
 class JudgedBatch(NamedTuple):
@@ -32,6 +35,8 @@ class Spool:
             records.append(batch.records)
             segmented.append(batch.segmented)
             self.changes += batch.changes
+            if len(records) % _BATCHES_PER_NOTE == 0:
+                logging.getLogger("nmt").info(f"Cleaned {sum(map(len, records)):,} pairs so far.")
         self.records = np.concatenate(records)
         self.segmented = all(each[0] for each in segmented), all(each[1] for each in segmented)
 

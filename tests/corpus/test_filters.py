@@ -30,6 +30,7 @@ def test_a_filter_drops_and_can_be_switched_off(source, target, step):
         ("en zh", "Birds of a feather flock together.", "物以类聚。"),
         ("en zh", "Microsoft Visual Studio Code crashed.", "Microsoft Visual Studio Code崩了。"),
         ("en zh", "你好 means hello.", "“你好”是问候。"),
+        ("en zh", "Model 29.", "M29。"),
         ("en zh", "1984.", "1984。"),
         ("en ja", "Thanks.", "ありがとう。"),
         ("en en", "No mistake here.", "No mistake here."),

@@ -223,3 +223,14 @@ def test_damaged_data_is_refused(small_data, tmp_path, name):
     (folder / name).write_bytes((folder / name).read_bytes()[:-8])
     with pytest.raises(UserError, match="nmt prepare"):
         PreparedData.load(folder)
+
+
+def test_a_stored_folder_of_this_format_still_loads_and_encodes_alike():
+    folder = ROOT / "tests" / "fixtures" / "prepared"
+    data = PreparedData.load(folder)
+    pairs = read(folder / "train.tsv")
+    assert len(data.train) == len(pairs) == 9
+    for row, (source, target) in enumerate(pairs):
+        assert data.train.source[row].tolist() == [*data.pipeline.source.encode(source), EOS]
+        assert data.train.target[row].tolist() == [*data.pipeline.target.encode(target), EOS]
+    assert data.dev.lines == [encode_line(data.pipeline, source) for source in data.dev.sources]

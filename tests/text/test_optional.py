@@ -60,6 +60,11 @@ def test_variants_replace_whole_words_and_the_longest_first():
     assert cleaner("为甚么呢") == "为什么呢"
 
 
+def test_numbers_in_a_long_line_are_read_a_stretch_at_a_time():
+    cleaner = Cleaner(CleanSettings(numbers=True), "en", is_source=True)
+    assert cleaner("I have twenty-one cats, " * 100) == ("I have 21 cats, " * 100).strip()
+
+
 def test_every_optional_setting_has_a_case():
     optional = {name for name, field in CleanSettings.model_fields.items() if not field.default}
     assert optional == {"variants", *(case[0] for case in CASES)}
