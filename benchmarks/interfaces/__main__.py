@@ -47,7 +47,7 @@ def table(cases: Sequence[Case], results: Mapping[str, Sequence[Measured]]) -> s
 def _parse() -> argparse.Namespace:
     parser = argparse.ArgumentParser("python -m benchmarks.interfaces", description=__doc__)
     add = parser.add_argument
-    add("--model", type=Path, nargs="+", default=[SHIPPED_MODEL], help="one for each direction")
+    add("--model", type=Path, nargs="*", default=[SHIPPED_MODEL], help="one for each direction")
     sample = str(ROOT / "data" / "sample" / "train.tsv")
     add("--corpus", nargs="+", default=[sample], help="all give sentences; the first is prepared")
     add("--src", default="en", help="of the corpora")

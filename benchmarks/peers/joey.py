@@ -85,8 +85,11 @@ class Joey(Peer):
         path = save_config(folder / "config.yaml", config)
         return [self.python, "-m", "joeynmt", "train", path, "--skip-test"]
 
+    def streams(self, job: Job) -> Command:
+        return [job.source, job.output]  # its option for an output file crashes
+
     def translate_arguments(self, job: Job) -> Command:
-        """It reads stdin and writes stdout, and takes beam and batch only from a config."""
+        """It takes beam and batch only from a config."""
         config = yaml.safe_load((self.model / "config.yaml").read_text("utf-8"))
         config["testing"] |= {"beam_size": job.beam, "batch_size": job.batch}
         return ["translate", save_config(job.output.with_suffix(".yaml"), config)]

@@ -2,6 +2,7 @@
 
 import json
 import math
+import os
 import re
 import shutil
 import time
@@ -88,10 +89,14 @@ class Peer(System):
 
     def translate(self, jobs: list[Job]) -> Finished:
         """All the jobs in one process, so that the later ones find it warm."""
-        calls = [[job.source, job.output, *self.translate_arguments(job)] for job in jobs]
+        calls = [[*self.streams(job), *self.translate_arguments(job)] for job in jobs]
         plan = json.dumps([[str(word) for word in call] for call in calls])
         # -P keeps this folder's modules from hiding the peers' own.
         return run([self.python, "-P", repeat.__file__, self.entry_point, plan], self.environment)
+
+    def streams(self, job: Job) -> Command:
+        """Stdin and stdout."""
+        return [os.devnull, os.devnull]
 
     def searched(self, job: Job, log: str) -> Searched:
         outputs = load_lines(job.output)

@@ -54,8 +54,11 @@ def _row(title: str, stages: Stages) -> list[str]:
 
 
 def _ratios(own: Stages, peers: Sequence[Stages]) -> list[str]:
+    """Against the peers that took turns with nmt: a machine's speed drifts between runs."""
+
     def theirs(stage: str, name: str) -> list[float]:
-        return [value for peer in peers if (value := peer[stage].median(name))]
+        same_run = (peer[stage] for peer in peers if peer[stage].started == own[stage].started)
+        return [value for result in same_run if (value := result.median(name))]
 
     rates = [
         ratio(own[stage].median(name), max(theirs(stage, name), default=None))

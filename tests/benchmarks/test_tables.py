@@ -34,6 +34,12 @@ def test_each_median_is_compared_with_the_peer_that_is_best_at_it():
     assert cells(text, "nmt / fastest peer")[2:7] == ["3.00x", "5.00x", "-", "-", "0.50x"]
 
 
+def test_figures_from_different_runs_give_no_ratio():
+    earlier = stages([100], beam=50) | {TRAIN_SPEED: Result([{"pairs": 100}], "earlier")}
+    text = comparison(stages([600], beam=500), {"peer": earlier}, earlier)
+    assert cells(text, "nmt / fastest peer")[2:4] == ["-", "10.00x"]
+
+
 def test_a_peer_sits_out_only_if_it_is_far_behind_in_everything():
     fast, quick_to_start = {"beam": 900, "process": 6}, {"beam": 200, "process": 1}
     close, slow = {"beam": 700, "process": 6}, {"beam": 200, "process": 6}
