@@ -226,6 +226,7 @@ def test_damaged_data_is_refused(small_data, tmp_path, name):
 
 
 def test_a_stored_folder_of_this_format_still_loads_and_encodes_alike():
+    """Made by `nmt prepare --train tests/fixtures/inputs/noisy.tsv`."""
     folder = ROOT / "tests" / "fixtures" / "prepared"
     data = PreparedData.load(folder)
     pairs = read(folder / "train.tsv")
