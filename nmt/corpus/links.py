@@ -7,10 +7,11 @@ from itertools import accumulate
 from typing import TYPE_CHECKING
 
 from nmt.corpus.lexicon import Lexicon, learn_lexicon
-from nmt.corpus.marking import KINDS, NUMBER, SPELLED_NUMBER, TERM, VERBATIM
+from nmt.corpus.marking import AMOUNT, COUNT, KINDS, SPELLED_COUNT, TERM, VERBATIM
 from nmt.text import numerals
-from nmt.text.number_spans import CHINESE_CURRENCIES, MONTHS, is_carried, number_writer
-from nmt.text.quantities import CODE, DECADE, MONTH, ORDINAL, TIME, Quantity, quantity_reader
+from nmt.text.dates import write_date
+from nmt.text.number_spans import CHINESE_CURRENCIES, is_carried, kind_of, number_writer
+from nmt.text.quantities import CODE, DATE, DECADE, ORDINAL, TIME, Quantity, quantity_reader
 from nmt.text.spans import outside
 from nmt.text.verbatim import find_foreign, find_verbatim
 
@@ -33,11 +34,12 @@ _NUMBER_WORDS = frozenset(
     for word in (numerals.ENGLISH_NUMBERS.keys() | numerals.ENGLISH_SCALES) - {"one"}
     for form in (word, word.title())
 )
-_NUMBER_SIGN = re.compile("[0-9二两兩三四五六七八九十百千万萬亿億]")
+_NUMBER_SIGN = re.compile("[0-9月二两兩三四五六七八九十百千万萬亿億]")
 _CLOCK = re.compile(
     "(?P<hour>[0-9]{1,2}|[一二两兩三四五六七八九十]{1,3}) ?[点點时時]"
     "(?:(?P<half>半)|(?P<minute>[0-9]{1,2}|[零一二三四五六七八九十]{2,3})分?)?[钟鐘整]?"
 )
+_KINDS = {"verbatim": VERBATIM, "amount": AMOUNT, "count": COUNT}
 _UNIT_WORDS = {**CHINESE_CURRENCIES, DECADE: "年代"}
 
 
@@ -56,7 +58,7 @@ def find_links(
         source_ids = _id_boundaries(pipeline.source, source_words)
         target_ids = _id_boundaries(pipeline.target, target_words)
         for a, b, c, d, kind in copied:
-            if kind != VERBATIM and d not in target_ids and d + 1 in target_ids:
+            if kind in (COUNT, SPELLED_COUNT) and d not in target_ids and d + 1 in target_ids:
                 measure_word = pipeline.target.encode_word(target[d])
                 if len(measure_word) == 1:
                     d, kind = d + 1, kind + KINDS * measure_word[0]
@@ -139,8 +141,8 @@ def _number_stretches(
     quantities: list[Quantity], source: str, candidates: list[Quantity], target: str
 ) -> Iterator[Link]:
     for quantity in quantities:
-        kind = NUMBER if is_carried(quantity) else SPELLED_NUMBER
-        if kind == SPELLED_NUMBER and quantity.values[0] < 2:
+        kind = _KINDS[kind_of(quantity)] if is_carried(quantity) else SPELLED_COUNT
+        if kind == SPELLED_COUNT and quantity.values[0] < 2:
             continue
         given = source[quantity.start : quantity.end]
         places = _places_of(quantity, given, candidates, target)
@@ -161,9 +163,10 @@ def _places_of(
     """Where the target has all that the quantity's slot would be filled with."""
     if quantity.unit == CODE:
         return [(c.start, c.end) for c in candidates if target[c.start : c.end] == given]
-    if quantity.unit == MONTH:
-        return [month.span() for month in re.finditer(MONTHS[int(quantity.values[0]) - 1], target)]
     same = [c for c in candidates if c.values == quantity.values]
+    if quantity.unit == DATE and not same:
+        month = write_date(quantity.values, in_chinese=False)
+        return [found.span() for found in re.finditer(rf"\b{month}\b(?!,? [0-9])", target)]
     if quantity.unit == TIME:
         clocks = [c.span() for c in _CLOCK.finditer(target) if _minutes(c) == quantity.values[0]]
         return clocks or [(c.start, c.end) for c in same if c.unit == TIME]

@@ -7,15 +7,15 @@ from operator import itemgetter
 from nmt.text.spans import assign_slots
 from nmt.tokens import MARK, SLOTS
 
-# The kinds of link. The first two are spans at translation time, so they are always marked.
-VERBATIM, NUMBER, SPELLED_NUMBER, TERM = range(4)
+# The kinds of link. The first three are spans at translation time, so they are always marked.
+VERBATIM, AMOUNT, COUNT, SPELLED_COUNT, TERM = range(5)
 # Where one target piece is a number and its measure word (`三个`), the measure word must stay. Its
 # id, times this, is then added to the kind.
-KINDS = 4
+KINDS = 5
 
 # Small corpora have few digits, so `three` stands in for `3`, though not always: it must also be
 # learnt as a word.
-_SPELLED_NUMBER_RATE = 0.5
+_SPELLED_COUNT_RATE = 0.5
 _FURTHER_TERM_RATE = 0.4
 # Few corpora have URLs or emoji. A term with its words hidden teaches the same form.
 _BARE_RATE = 0.15
@@ -38,11 +38,11 @@ def mark_pair(
         return source, target
     chosen.sort(key=itemgetter(0))
     # Translation takes the slots in order. Skipping some at times teaches the later ones too.
-    are_numbers = [link[4] % KINDS in (NUMBER, SPELLED_NUMBER) for link in chosen]
-    skipped, room = 0, (len(SLOTS) - len(chosen)) // len(set(are_numbers))
+    are_counts = [link[4] % KINDS in (COUNT, SPELLED_COUNT) for link in chosen]
+    skipped, room = 0, (len(SLOTS) - len(chosen)) // len(set(are_counts))
     while skipped < room and rng.random() < _SKIP_RATE:
         skipped += 1
-    slots = assign_slots(are_numbers, skipped)
+    slots = assign_slots(are_counts, skipped)
     marks = [(*link, slot) for link, slot in zip(chosen, slots, strict=True)]
     source, target = list(source), list(target)
     for start, end, _, _, kind, slot in reversed(marks):
@@ -61,7 +61,7 @@ def _choose(
         kind = link[4] % KINDS
         if kind == TERM:
             terms.append(link)
-        elif kind != SPELLED_NUMBER or rng.random() < _SPELLED_NUMBER_RATE:
+        elif kind != SPELLED_COUNT or rng.random() < _SPELLED_COUNT_RATE:
             chosen.append(link)
     rate = term_rate
     while terms and rng.random() < rate:

@@ -13,7 +13,7 @@ from nmt.text.number_spans import number_writer
 from nmt.text.parts import split_line
 from nmt.text.segments import Segment, decode_segment, encode_segment
 from nmt.text.sentences import OPENERS
-from nmt.text.spans import Span, outside
+from nmt.text.spans import Span, blotted, not_cutting, outside
 from nmt.text.verbatim import clean_around_verbatim, find_foreign, find_verbatim
 from nmt.tokens import EOS
 
@@ -95,22 +95,19 @@ def _longest_part(pipeline: "Pipeline") -> int:
 
 
 def _find_spans(pipeline: "Pipeline", text: str, terms: list[Span]) -> list[Span]:
-    src, tgt = pipeline.source.language, pipeline.target.language
+    language = pipeline.source.language
+    find_numbers = number_writer(language, pipeline.target.language).spans
     spans = find_verbatim(text)
-    numbers = number_writer(src, tgt).spans(text)
     if terms:
-        # A term wins over a link or number that it covers, but `COVID` is no term in `COVID-19`.
-        terms = _not_cutting(_not_cutting(terms, spans), numbers)
+        # A term may be part of a name such as `HIV-1`, but not of a link or of `200 million`.
+        values = [span for span in find_numbers(text) if span.kind != "verbatim"]
+        terms = not_cutting(terms, spans + values)
         spans = sorted(terms + outside(spans, terms))
-    for others in (numbers, find_foreign(text, src)):
+        text = blotted(text, terms, "\0")
+    for others in (find_numbers(text), find_foreign(text, language)):
         if others:
             spans = sorted(spans + outside(others, spans))
     return spans
-
-
-def _not_cutting(terms: list[Span], spans: list[Span]) -> list[Span]:
-    inner = {at for span in spans for at in range(span.start + 1, span.end)}
-    return [term for term in terms if term.start not in inner and term.end not in inner]
 
 
 def join_sentences(texts: Iterable[str], language: str) -> str:

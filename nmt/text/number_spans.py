@@ -5,11 +5,12 @@ from decimal import Decimal
 from functools import cache
 
 from nmt.languages import base_language, is_chinese, is_simplified_chinese
+from nmt.text.dates import write_date
 from nmt.text.quantities import (
     CODE,
+    DATE,
     DECADE,
     HANZI_SCALE,
-    MONTH,
     ORDINAL,
     TIME,
     Quantity,
@@ -17,12 +18,8 @@ from nmt.text.quantities import (
     has_decimal_comma,
     quantity_reader,
 )
-from nmt.text.spans import Span
+from nmt.text.spans import Kind, Span
 
-MONTHS = (
-    *("January", "February", "March", "April", "May", "June", "July"),
-    *("August", "September", "October", "November", "December"),
-)
 CHINESE_CURRENCIES = {"$": "美元", "US$": "美元", "€": "欧元", "£": "英镑"}
 _TO_TRADITIONAL = str.maketrans("万亿欧镑", "萬億歐鎊")
 _SCALES = {
@@ -38,7 +35,7 @@ _SCALE_WORDS = re.compile(
     rf"(?!百万富){HANZI_SCALE}+|(?: (?:hundred|thousand|million|billion|trillion)\b)+"
 )
 _DIGIT = re.compile("[0-9]")
-_LARGE_HANZI = re.compile("[0-9十百千万萬亿億〇零]|一[七八九]")
+_LARGE_HANZI = re.compile("[0-9十百千万萬亿億〇零]|一[七八九]|月")
 _LARGE_ENGLISH = re.compile("[0-9]|hundred|thousand|illion|per ?cent|(?:ty|teen)[ -][aefnost]")
 
 
@@ -64,7 +61,7 @@ class NumberWriter:
         if not self.may_have_spans(text):
             return []
         return [
-            Span(quantity.start, quantity.end, (self._write(quantity, text),), "number")
+            Span(quantity.start, quantity.end, (self._write(quantity, text),), kind_of(quantity))
             for quantity in self.quantities(text)
             if is_carried(quantity)
         ]
@@ -79,7 +76,7 @@ class NumberWriter:
         """The model's text after a number, less a scale or unit that the number already has."""
         if self._reads_scales and (echo := _SCALE_WORDS.match(following)):
             following = following[echo.end() :]
-        for unit in (*CHINESE_CURRENCIES.values(), "年代", "%"):
+        for unit in (*CHINESE_CURRENCIES.values(), "年代", "日", "%"):
             if written.endswith(unit):
                 return following.removeprefix(unit)
         return following
@@ -88,8 +85,8 @@ class NumberWriter:
         given, unit = text[quantity.start : quantity.end], quantity.unit
         if unit in (CODE, TIME):
             return given if self._to_chinese else given.replace("：", ":")
-        if unit == MONTH:
-            return MONTHS[int(quantity.values[0]) - 1]
+        if unit == DATE:
+            return write_date(quantity.values, self._to_chinese)
         if quantity.scale == 1 and not quantity.is_spelled:
             # Figures keep their form: `007`, `1.50`, `10,000`.
             figures = given[_first_figure(given) : len(given) - _first_figure(given[::-1])]
@@ -132,6 +129,13 @@ def number_writer(src: str, tgt: str) -> NumberWriter:
     return NumberWriter(src, tgt)
 
 
+def kind_of(quantity: Quantity) -> Kind:
+    if quantity.unit == CODE:
+        return "verbatim"
+    is_age = quantity.unit == DECADE and quantity.values[0] < 100
+    return "count" if quantity.unit in ("", ORDINAL) or is_age else "amount"
+
+
 def is_carried(quantity: Quantity) -> bool:
     """A model knows `three` and `forty` as words, and often they are no number: `no one`."""
     if not quantity.is_spelled or quantity.unit == "%":
@@ -152,13 +156,11 @@ def _ordinal_suffix(figures: str) -> str:
 
 
 def _in_chinese_context(quantity: Quantity, text: str) -> Quantity:
-    """`4月` is `April`, `第3` is `3rd` and `90年代` is `90s`."""
+    """`第3` is `3rd` and `90年代` is `90s`."""
     start, end, values = quantity[:3]
     if quantity.unit or len(values) != 1 or values[0] % 1:
         return quantity
     after = text[end : end + 3].lstrip()
-    if after.startswith("月") and 1 <= values[0] <= len(MONTHS):
-        return quantity._replace(end=text.index("月", end) + 1, unit=MONTH)
     if after.startswith("年代"):
         return quantity._replace(end=text.index("年代", end) + 2, unit=DECADE)
     is_ranked = text[start - 1 : start] == "第" and not after.startswith(_NUMBERED_PARTS)

@@ -7,7 +7,7 @@ from itertools import pairwise
 
 from nmt.text.quantities import has_decimal_comma
 from nmt.text.sentences import divide, sentence_starts
-from nmt.text.spans import Span
+from nmt.text.spans import Span, not_cutting, outside
 from nmt.text.verbatim import is_emoji
 
 Part = tuple[str, list[Span]]
@@ -17,7 +17,7 @@ _LIST_MARKER = re.compile(r"(?:[-*+•·>]|#{1,6}|\(?[0-9]{1,2}[.)]|\(?[a-z]\)) 
 _ASIDE = re.compile(r"(?: |(?<=[^\x00-\x7f]))\([^()]++\)(?![A-Za-z])|(?<=.)（[^（）]++）")
 
 
-def split_line(line: Part, language: str, limit: int, keeps_asides: bool) -> list[Part]:
+def split_line(line: Part, language: str, limit: int, has_brackets: bool) -> list[Part]:
     """Its sentences, with none longer than `limit` characters."""
     text = line[0]
     starts = sentence_starts(text, has_decimal_comma(language))
@@ -26,20 +26,35 @@ def split_line(line: Part, language: str, limit: int, keeps_asides: bool) -> lis
     return [
         part
         for sentence in _cut(line, starts)
-        for inner in _cut(sentence, _emoji_edges(*sentence))
-        for clause in ([inner] if keeps_asides else _asides_last(inner))
+        for inner in _cut(sentence, [_after_emoji(*sentence)])
+        for clause in _asides_last(inner, has_brackets)
         for part in _cut(clause, divide(*clause, limit))
     ]
 
 
-def _asides_last(sentence: Part) -> list[Part]:
-    """A model that never met brackets drops what they hold, so that follows the sentence."""
+def _after_emoji(text: str, spans: list[Span]) -> int:
+    start = 0
+    for span in spans:
+        if span.start > start + text.startswith(" ", start) or not is_emoji(span.targets[0]):
+            break
+        start = span.end
+    return start
+
+
+def _asides_last(sentence: Part, has_brackets: bool) -> list[Part]:
+    """The sentence, and then what has no place in its grammar.
+
+    That is an emoji at the end of a clause and, for a model that never met any, brackets.
+    """
     text, spans = sentence
-    edges = [aside.span() for aside in _ASIDE.finditer(text)]
-    if not edges:
+    asides = _closing_emoji(text, spans)
+    if not has_brackets:
+        brackets = [Span(*aside.span(), (), "verbatim") for aside in _ASIDE.finditer(text)]
+        brackets = not_cutting(brackets, spans)
+        asides = sorted(brackets + outside(asides, brackets))
+    if not asides:
         return [sentence]
-    inner = {at for span in spans for at in range(span.start + 1, span.end)}
-    cuts = [cut for edge in edges if inner.isdisjoint(edge) for cut in edge]
+    cuts = [cut for aside in asides for cut in (aside.start, aside.end)]
     stretches = list(_stretches(sentence, cuts))
     rest: list[Span] = []
     length = 0
@@ -50,17 +65,14 @@ def _asides_last(sentence: Part) -> list[Part]:
     return [stripped for part in parts for stripped in _cut(part, ())]
 
 
-def _emoji_edges(text: str, spans: list[Span]) -> list[int]:
-    """An emoji before or after a sentence has no place in its grammar, so the model is spared."""
-    emoji = [span for span in spans if is_emoji(text[span.start : span.end])]
-    start, end = 0, len(text)
-    for span in emoji:
-        if span.start <= start + (start > 0 and text[start : start + 1] == " "):
-            start = span.end
-    for span in reversed(emoji):
-        if span.end >= end - (text[end - 1] == " "):
-            end = span.start
-    return [start, end] if start < end else []
+def _closing_emoji(text: str, spans: list[Span]) -> list[Span]:
+    """Each with the space before it."""
+    found: list[Span] = []
+    for span in reversed(spans):
+        is_last = text[span.end : span.end + 1] in ",.?!，。？！"
+        if (is_last or (found and found[-1].start == span.end)) and is_emoji(span.targets[0]):
+            found.append(span._replace(start=span.start - text.endswith(" ", 0, span.start)))
+    return found[::-1]
 
 
 def _cut(part: Part, cuts: Iterable[int]) -> Iterator[Part]:

@@ -59,7 +59,7 @@ def _has_stop(text: str) -> bool:
 def framed(output: str, frame: Frame, conventions: Conventions, language: str) -> tuple[str, str]:
     """What goes before the model's sentence, and its last stretch ending as the source does."""
     if frame.leaves_quote_open:
-        output = output.removesuffix('"').removesuffix("”")
+        output = output.replace("「", "“").rstrip('"”」')
     if frame.pause:
         output = output.rstrip(STOPS + _PAUSES)
     elif conventions.stops and not _has_stop(frame.core) and not output.endswith(".."):

@@ -10,9 +10,11 @@ from typing import NamedTuple
 from nmt.languages import base_language
 from nmt.text import numerals
 from nmt.text.alphabets import LATIN
+from nmt.text.dates import find_dates
+from nmt.text.spans import not_cutting, outside
 
 # A unit is one of these, a currency sign, `%`, or empty.
-ORDINAL, DECADE, MONTH, TIME, CODE = "ordinal", "decade", "month", "time", "code"
+ORDINAL, DECADE, DATE, TIME, CODE = "ordinal", "decade", "date", "time", "code"
 
 _DECIMAL_COMMA = (
     "bg ca cs da de el es et fi fr hr hu id it lt lv nb nl no pl pt ro ru sk sl sv tr uk vi"
@@ -63,7 +65,7 @@ _RANGE_WORD = re.compile(" (?:to|or|and|bis|à|[-–]) |[-–~～到至或]")
 class Quantity(NamedTuple):
     start: int
     end: int
-    values: tuple[Decimal, ...]  # two for a range, none for a code; a time is in minutes
+    values: tuple[Decimal, ...]  # two for a range, three for a date; a time is in minutes
     unit: str = ""
     scale: Decimal = Decimal(1)  # what a word such as `million` multiplied the figures by
     is_spelled: bool = False
@@ -80,8 +82,11 @@ def counts_in_hanzi(language: str) -> bool:
 
 
 class QuantityReader:
-    def __init__(self, language: str, reads_words: bool) -> None:
-        """Without `reads_words`, only figures are read, and `million` is left to the model."""
+    def __init__(self, language: str, other_language: str) -> None:
+        # Chinese counts in ten thousands. Between other languages, `million` is left to the model.
+        reads_words = counts_in_hanzi(language) or counts_in_hanzi(other_language)
+        self._language = base_language(language)
+        self._reads_dates = {self._language, base_language(other_language)} == {"en", "zh"}
         self._in_hanzi = counts_in_hanzi(language)
         self._scales = _SCALES.get(base_language(language), {}) if reads_words else {}
         self._group, self._point = ".," if has_decimal_comma(language) else ",."
@@ -108,7 +113,11 @@ class QuantityReader:
             if found and quantity.scale > 1:
                 found[-1] = _sharing_scale(found[-1], quantity, text)
             found.append(quantity)
-        return found
+        if not found or not self._reads_dates:
+            return found
+        dates = [Quantity(*date, DATE) for date in find_dates(text, self._language)]
+        dates = not_cutting(dates, found)
+        return sorted(dates + outside(found, dates))
 
     def _read_all(self, text: str) -> Iterator[Quantity]:
         for match in self._pattern.finditer(text):
@@ -173,10 +182,7 @@ class QuantityReader:
         return len(figures) <= _MAX_FIGURES and bool(self._number.fullmatch(figures))
 
 
-@cache
-def quantity_reader(language: str, other_language: str) -> QuantityReader:
-    """Chinese counts in ten thousands, so beside it a number's words cannot go one by one."""
-    return QuantityReader(language, counts_in_hanzi(language) or counts_in_hanzi(other_language))
+quantity_reader = cache(QuantityReader)
 
 
 def _sharing_scale(low: Quantity, high: Quantity, text: str) -> Quantity:

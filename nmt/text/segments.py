@@ -14,7 +14,7 @@ from nmt.text.punctuation import (
     join_around_spans,
     missing_stop,
 )
-from nmt.text.spans import Span, assign_slots, gaps
+from nmt.text.spans import Span, assign_slots, blotted, gaps
 from nmt.tokens import EOS, MARK
 
 if TYPE_CHECKING:
@@ -46,13 +46,10 @@ def encode_segment(pipeline: "Pipeline", text: str, spans: Sequence[Span]) -> Se
     ):
         return Segment(text, [], tuple(spans))
 
-    frame = frame_of(_outline(text, spans))
+    frame = frame_of(blotted(text, spans, "x"))
     first = len(frame.opening)
     shown, places = _with_stand_ins(text, spans, first, first + len(frame.core))
     styled = restyle(shown, conventions, is_common)
-    for span, (start, end) in zip(spans, places, strict=True):
-        if span.kind == "number" and span.targets[0] == shown[start:end]:  # such as `COVID-19`
-            styled = styled[:start] + shown[start:end] + styled[end:]
     styled += missing_stop(frame.core, conventions)
     styled += '"”'["“" in styled] * frame.leaves_quote_open
 
@@ -66,25 +63,18 @@ def encode_segment(pipeline: "Pipeline", text: str, spans: Sequence[Span]) -> Se
 
 
 def _slots(spans: Sequence[Span]) -> list[int]:
-    return assign_slots(span.kind == "number" for span in spans)
+    return assign_slots(span.kind == "count" for span in spans)
 
 
 def _is_whole(text: str) -> bool:
     return text[-1:] in STOPS and not _OPENS.search(text)
 
 
-def _outline(text: str, spans: Sequence[Span]) -> str:
-    """The text with its spans blotted out: their marks are not the sentence's."""
-    parts = [text[start:end] for start, end in gaps(spans, len(text))]
-    blots = ["x" * (span.end - span.start) for span in spans]
-    return "".join(part + blot for part, blot in zip(parts, [*blots, ""], strict=True))
-
-
 def _with_stand_ins(
     text: str, spans: Sequence[Span], start: int, end: int
 ) -> tuple[str, list[tuple[int, int]]]:
     """The text between `start` and `end` as the segmenter gets it, and the spans' places there."""
-    is_upper = text.isupper() or _outline(text, spans).replace("x", "").isupper()
+    is_upper = blotted(text, spans, " ").isupper()
     parts: list[str] = []
     places, length = [], 0
     for span in spans:
@@ -146,10 +136,10 @@ def decode_segment(pipeline: "Pipeline", segment: Segment, ids: Sequence[int]) -
         return _filled_source(segment, side.language)
     fillings = [span.targets[0] for span in filled]
     for after, span in enumerate(filled, 1):
-        if span.kind == "number":
+        if span.kind in ("count", "amount"):
             writer = number_writer(pipeline.source.language, side.language)
             texts[after] = writer.without_echo(span.targets[0], texts[after])
-    frame = frame_of(_outline(segment.text, spans))
+    frame = frame_of(blotted(segment.text, spans, "x"))
     opening, texts[-1] = framed(texts[-1], frame, pipeline.conventions, side.language)
     texts[0] = opening + texts[0]
     return join_around_spans(texts, fillings, side.language).strip() or segment.text

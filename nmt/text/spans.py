@@ -6,12 +6,15 @@ from typing import Literal, NamedTuple, Protocol, TypeVar
 
 from nmt.tokens import SLOTS
 
+# A count is a bare number. An amount is whole in itself, like a noun: `$5`, `50%`, a time, a date.
+Kind = Literal["verbatim", "count", "amount", "term"]
+
 
 class Span(NamedTuple):
     start: int
     end: int
     targets: tuple[str, ...]  # what may be written for it; the first is used
-    kind: Literal["verbatim", "number", "term"]
+    kind: Kind
 
     def shifted(self, by: int) -> "Span":
         return Span(self.start + by, self.end + by, self.targets, self.kind)
@@ -27,13 +30,19 @@ class Stretch(Protocol):
 Found = TypeVar("Found", bound=Stretch)
 
 
-def assign_slots(are_numbers: Iterable[bool], skipped: int = 0) -> list[int]:
-    """Numbers take the slots from the last one down, and other spans from the first one up.
+def assign_slots(are_counts: Iterable[bool], skipped: int = 0) -> list[int]:
+    """Counts take the slots from the last one down, and other spans from the first one up.
 
-    The decoder then knows what it has just written: a measure word follows a number, not a name.
+    The decoder then knows what it has just written: a measure word follows a count, not a name.
     """
     slots = cycle(SLOTS[skipped:]), cycle(SLOTS[::-1][skipped:])
-    return [next(slots[is_number]) for is_number in are_numbers]
+    return [next(slots[is_count]) for is_count in are_counts]
+
+
+def not_cutting(found: Iterable[Found], wholes: Iterable[Stretch]) -> list[Found]:
+    """Those that neither start nor end inside one of the `wholes`."""
+    inner = {at for whole in wholes for at in range(whole.start + 1, whole.end)}
+    return [each for each in found if each.start not in inner and each.end not in inner]
 
 
 def gaps(spans: Iterable[Span], length: int) -> Iterator[tuple[int, int]]:
@@ -45,7 +54,14 @@ def gaps(spans: Iterable[Span], length: int) -> Iterator[tuple[int, int]]:
     yield start, length
 
 
-def outside(spans: Iterable[Found], taken: Sequence[Span]) -> list[Found]:
+def blotted(text: str, spans: Sequence[Span], blot: str) -> str:
+    """The text with `blot` for each character of the sorted spans."""
+    parts = [text[start:end] for start, end in gaps(spans, len(text))]
+    blots = [blot * (span.end - span.start) for span in spans]
+    return "".join(part + covered for part, covered in zip(parts, [*blots, ""], strict=True))
+
+
+def outside(spans: Iterable[Found], taken: Sequence[Stretch]) -> list[Found]:
     """Those of the sorted `spans` that overlap none of the sorted `taken`."""
     free = []
     index = 0

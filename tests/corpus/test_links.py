@@ -4,7 +4,7 @@ from functools import cache
 import pytest
 
 from nmt.corpus.links import find_links, learn_lexicon
-from nmt.corpus.marking import NUMBER, SPELLED_NUMBER, TERM, VERBATIM, mark_pair
+from nmt.corpus.marking import AMOUNT, COUNT, SPELLED_COUNT, TERM, VERBATIM, mark_pair
 from nmt.text.document import encode_line, encode_segment
 from nmt.text.spans import Span
 from nmt.tokens import EOS, MARK, SLOTS
@@ -45,12 +45,13 @@ class Unskipping(random.Random):
 PAIRS = [
     ("Open https://a.cn/b, please.", "请打开https://a.cn/b。", "https://a.cn/b", None, VERBATIM),
     ("Ask (@bo) now.", "现在问 @bo 吧。", "@bo", None, VERBATIM),
-    ("It has 200 million users.", "它有2亿用户。", "200 million", "2亿", NUMBER),
-    ("It is 35,000 now.", "现在是3.5万。", "35,000", "3.5万", NUMBER),
-    ("It rose 50 percent.", "它涨了50%。", "50 percent", "50%", NUMBER),
-    ("COVID-19 is over.", "COVID-19结束了。", "COVID-19", None, NUMBER),
-    ("He is a 45-year-old.", "他45岁。", "45", None, NUMBER),
-    ("It ended in 1945.", "它在 1945 年结束。", "1945", None, NUMBER),
+    ("It has 200 million users.", "它有2亿用户。", "200 million", "2亿", COUNT),
+    ("It is 35,000 now.", "现在是3.5万。", "35,000", "3.5万", COUNT),
+    ("It rose 50 percent.", "它涨了50%。", "50 percent", "50%", AMOUNT),
+    ("COVID-19 is over.", "COVID-19结束了。", "COVID-19", None, VERBATIM),
+    ("Come on May 3, 2021.", "在2021年5月3日来。", "May 3, 2021", "2021年5月3日", AMOUNT),
+    ("He is a 45-year-old.", "他45岁。", "45", None, COUNT),
+    ("It ended in 1945.", "它在 1945 年结束。", "1945", None, COUNT),
 ]
 
 
@@ -64,10 +65,10 @@ def test_what_both_sides_share_is_linked(english, chinese, in_english, in_chines
 @pytest.mark.parametrize(
     ("english", "chinese", "expected"),
     [
-        ("It costs $20.", "要20美元。", [("$20", "20美元", NUMBER)]),
-        ("Come at 8:30.", "8点半来。", [("8:30", "8点半", NUMBER)]),
-        ("I have seven.", "我有7个。", [("seven", "7", SPELLED_NUMBER)]),
-        ("Add 5 to 10.", "把10加上5。", [("5", "5", NUMBER), ("10", "10", NUMBER)]),
+        ("It costs $20.", "要20美元。", [("$20", "20美元", AMOUNT)]),
+        ("Come at 8:30.", "8点半来。", [("8:30", "8点半", AMOUNT)]),
+        ("I have seven.", "我有7个。", [("seven", "7", SPELLED_COUNT)]),
+        ("Add 5 to 10.", "把10加上5。", [("5", "5", COUNT), ("10", "10", COUNT)]),
         ("It has 200 million users.", "它有200万用户。", []),
         ("He got 90%.", "他得了90分。", []),
         ("It is 5 by 5.", "边长是5。", []),

@@ -1,14 +1,14 @@
 import random
 from collections import Counter
 
-from nmt.corpus.marking import NUMBER, TERM, VERBATIM, mark_pair
+from nmt.corpus.marking import COUNT, TERM, VERBATIM, mark_pair
 from nmt.tokens import MARK, SLOTS
 
 SOURCE, TARGET = list(range(100, 108)), list(range(200, 208))
 
 
 def test_copied_spans_are_always_marked_and_every_slot_is_taught():
-    links = [(5, 6, 0, 2, NUMBER), (1, 3, 6, 7, VERBATIM)]
+    links = [(5, 6, 0, 2, COUNT), (1, 3, 6, 7, VERBATIM)]
     used = Counter()
     for seed in range(200):
         source, target = mark_pair(SOURCE, TARGET, links, random.Random(seed), term_rate=0)

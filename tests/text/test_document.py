@@ -62,6 +62,7 @@ def test_the_example_document():
         ("It is 200 million or $5.", ["是#万或#美元。"], "是2亿或5美元。"),
         ("Bo (aged 7) has 2 cats.", ["波有#只猫。", "#岁。"], "波有2只猫。（7岁）"),
         ("(See here.)", ["看这里。"], "（看这里。）"),
+        ("🎉 I ❤️ you 😢 😢!", ["我#你！"], "🎉我❤️你！😢😢"),
         ("200 million", [], "2亿"),
         ("?!", [], "?!"),
         ("Hello.", [""], "Hello."),
@@ -137,6 +138,11 @@ def test_a_term_may_cover_a_number_or_a_stop_but_not_cut_a_link():
     raw = "Wham! Live and COVID-19 are on www.example.com now."
     assert fillings_of(raw, find_terms=find) == ["威猛现场", "新冠", "www.example.com"]
     assert texts_of(raw, find_terms=find) == [raw]
+
+
+def test_a_term_may_be_part_of_a_name_but_not_of_a_value():
+    find = Glossary({"HIV": "艾滋病毒", "million": "百万"}, "en", "zh").find
+    assert fillings_of("HIV-1 hit 2 million.", find_terms=find) == ["艾滋病毒", "-1", "200万"]
 
 
 def test_a_line_past_the_limit_is_refused():

@@ -45,6 +45,9 @@ def filled(text, src, tgt):
         ("in nineteen eighty-four, the twenty-first", "in [1984], the [21]"),
         ("no one has three or forty at seven thirty", None),
         ("hundreds of them, a few hundred thousand, several million", None),
+        ("March 21st, 1985 or 3 Jan. 2020", "[1985年3月21日] or [2020年1月3日]"),
+        ("the 4th of july, May of 1968, Dec. 25", "the [7月4日], [1968年5月], [12月25日]"),
+        ("in May 2 million may 3, April 3-5", "in May [200万] may [3], April [3-5]"),
         ("a thirty-second advert", None),
     ],
 )
@@ -66,7 +69,11 @@ def test_english_numbers_in_chinese(text, expected):
         ),
         ("三点五亿，200多万，3到5万", "[350 million]，[over 2 million]，[30,000]到[50,000]"),
         ("百分之五十，百分之3.5，20％", "[50%]，[3.5%]，[20%]"),
-        ("一九八四年4月3日8：30", "[1984]年[April][3]日[8:30]"),
+        ("一九八四年4月3日8：30", "[April 3, 1984][8:30]"),
+        (
+            "4月，2020年1月，十二月五号，五月，13月",
+            "[April]，[January 2020]，[December 5]，五月，[13]月",
+        ),
         ("第2名，第3章，21世纪，90年代，3个月", "第[2nd]名，第[3]章，[21st]世纪，[90s]，[3]个月"),
         ("3千米，5千克，2个百分点", "[3]千米，[5]千克，[2]个百分点"),
         ("千万别，万一，十分好，十几万，几百万，三四百，二十几，三点五十分，十万火急", None),
@@ -125,6 +132,8 @@ def test_a_number_keeps_its_value(src, tgt, data, figures):
                     " one",
                     "-first",
                     "百分之",
+                    " May ",
+                    "年",
                 ),
             ]
         ),
