@@ -1,7 +1,10 @@
 import pytest
+import torch
 
 from nmt.cli import run
 from tests.runs import SAMPLE, TINY
+
+torch.set_num_threads(1)  # the networks are tiny, and tests run side by side
 
 
 @pytest.fixture(scope="session")

@@ -2,6 +2,12 @@
 
 from pathlib import Path
 
+from nmt.checkpoint.tensors import load_tensors
+from nmt.cli import run
+from nmt.corpus.batches import plan_batches
+from nmt.training.feed import Feed
+from nmt.training.team import Team
+
 ROOT = Path(__file__).parents[1]
 SAMPLE = ROOT / "data" / "sample"
 TINY = [
@@ -13,3 +19,25 @@ TINY = [
     "--set=train.batch_tokens=400",
     "--set=train.learning_rate=0.015",
 ]
+
+
+def first_delivery(pairs, settings, team=Team()):  # noqa: B008
+    plan = next(plan_batches(pairs, settings.batch_tokens, settings.seed))
+    return Feed(pairs, settings, team)[plan]
+
+
+def train_flags(data, out, *more):
+    return ["--data", str(data), "--out", str(out), *TINY, *more]
+
+
+def train(data, out, *more):
+    return run(["train", *train_flags(data, out, *more)])
+
+
+def saved_state(folder):
+    """The optimiser's tensors, and the position without its times."""
+    tensors, notes = load_tensors(folder / "resume.safetensors")
+    position = notes["position"]
+    for timed in (position, *position["curves"]):
+        timed.pop("seconds", None)
+    return {name: tensor.numpy().tobytes() for name, tensor in tensors.items()}, position

@@ -53,9 +53,10 @@ class TrainingDisplay:
             return
         self.shown = now
         left = (now - began) * max(1 - spent, 0) / (spent - spent_before)
+        rate = (position.tokens - tokens_before) / (now - began)
         text = (
-            f"epoch {position.epochs:.1f}  {(position.tokens - tokens_before) / (now - began):,.0f} "
-            f"tokens/s  loss {point['loss']:.2f}  ppl {point['perplexity']:.1f}  "
+            f"epoch {position.epochs:.1f}  {rate:,.0f} tokens/s  "
+            f"loss {point['loss']:.2f}  ppl {point['perplexity']:.1f}  "
             f"{timedelta(seconds=round(left))} left"
         )
         self.bar.update(self.task, completed=spent, description=text, refresh=True)

@@ -1,6 +1,7 @@
 """A config from its three sources: the file, then `--set`, then flags."""
 
 import logging
+from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from difflib import get_close_matches
 from pathlib import Path
@@ -80,6 +81,14 @@ class _TextLoader(yaml.SafeLoader):
         for start, resolvers in yaml.SafeLoader.yaml_implicit_resolvers.items()
     }
 
+    def construct_mapping(self, node: yaml.MappingNode, deep: bool = False) -> dict[Any, Any]:
+        """PyYAML would let a repeated key silently discard all that is under the first."""
+        keys = [str(key.value) for key, _ in node.value]
+        for key, count in Counter(keys).items():
+            if count > 1:
+                raise yaml.YAMLError(f"it has {key} twice. Merge the two.")
+        return super().construct_mapping(node, deep)
+
 
 def _parse_yaml(text: str, name: object) -> Any:
     try:
@@ -114,5 +123,7 @@ def _read_file(path: Path) -> dict[str, Any]:
 def _relative_to(folder: Path, corpus: Any) -> Any:
     if isinstance(corpus, list):
         return [_relative_to(folder, each) for each in corpus]
+    if not isinstance(corpus, str):
+        return corpus  # for the schema to refuse
     parts = [corpus] if (folder / corpus).exists() else corpus.split(",")
     return ",".join(str((folder / Path(part).expanduser()).resolve()) for part in parts)

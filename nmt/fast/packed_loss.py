@@ -4,32 +4,37 @@ from typing import Any
 
 import numpy as np
 import torch
+from numpy import ndarray
 from torch import Tensor, nn
 from torch.nn.functional import linear
 
-from nmt.fast.packing import Packing
-from nmt.fast.recurrences import DecoderRecurrence, GruRecurrence, SourceLayout, as_array
+from nmt.fast.candidates import Candidates
+from nmt.fast.packing import ROW_MULTIPLE, Packing
+from nmt.fast.recurrences import DecoderRecurrence, GruRecurrence, SourceLayout
+from nmt.fast.rows import as_array, dropout, gather
 from nmt.fast.vocabulary_kernels import cross_entropy
 from nmt.model.attention import BahdanauAttention
+from nmt.model.embedding import INPUT_SCALE
 from nmt.model.seq2seq import Seq2Seq
-
-_ROW_MULTIPLE = 16
 
 
 def packed_loss(
     model: Seq2Seq,
-    source: np.ndarray,
-    previous: np.ndarray,
-    target: np.ndarray,
+    batch: tuple[ndarray, ...],
+    candidates: Candidates,
     smoothing: float,
     rng: np.random.Generator,
 ) -> Tensor:
-    """The summed loss of padded ids, with and without smoothing: [2]. The first has a gradient."""
+    """The summed loss with and without smoothing: [2]. The first has a gradient.
+
+    `batch` is the padded source, previous and target ids. `candidates` must hold the last two's.
+    """
+    source, previous, target = batch
     decoder = model.decoder
-    sources, targets = Packing(source, _ROW_MULTIPLE), Packing(target, _ROW_MULTIPLE)
+    sources, targets = Packing(source, ROW_MULTIPLE), Packing(target, ROW_MULTIPLE)
     annotations, summary = _encode(model, sources, sources.pack(source), rng)
     sentences = sources.rank[targets.order]
-    first = decoder.start(summary)[0].index_select(0, torch.from_numpy(sentences))
+    first = gather(decoder.start(summary)[0], sentences)
 
     if isinstance(decoder.attention, BahdanauAttention):
         layout = SourceLayout(sentences, sources.lengths, sources.offsets)
@@ -40,13 +45,14 @@ def packed_loss(
         annotations, keys = summary, summary.new_zeros(len(summary), 1)
         attention = summary.new_zeros(1, summary.size(1)), summary.new_zeros(1)
 
-    tokens = torch.from_numpy(targets.pack(previous))
-    embedded = _dropout(decoder.embedding(tokens), decoder.dropout.p, rng)
+    table = gather(decoder.embedding.weight, candidates.tokens)
+    read, written = (candidates.tokens.searchsorted(targets.pack(x)) for x in (previous, target))
+    embedded, rows = _embed_distinct(table, read, decoder.dropout.p, rng)
     token_gru, context_gru = decoder.token_gru, decoder.context_gru
     top, contexts = DecoderRecurrence.apply(
         targets,
         layout,
-        linear(embedded, token_gru.weight_ih, token_gru.bias_ih),
+        gather(linear(embedded, token_gru.weight_ih, token_gru.bias_ih), rows),
         first,
         keys,
         annotations,
@@ -59,58 +65,47 @@ def packed_loss(
         context_gru.bias_hh,
     )
     for layer in decoder.upper_layers:
-        top = top + _run_gru(layer, targets, top, first)
-    features = decoder.norm(decoder.readout(torch.cat([top, contexts, embedded], dim=1)))
-    return _OutputLoss.apply(
-        _dropout(features, decoder.dropout.p, rng),
-        decoder.embedding.weight,
-        decoder.output_bias,
-        targets.pack(target),
-        smoothing,
-    )
+        top = top + _run_gru(layer, targets, top, np.arange(len(top)), first)
+    features = decoder.readout(torch.cat([top, contexts, gather(embedded, rows)], dim=1))
+    features = dropout(decoder.norm(features), decoder.dropout.p, rng)
+    bias = decoder.output_bias.index_select(0, torch.from_numpy(candidates.tokens))
+    return _OutputLoss.apply(features, table, bias, candidates.weights, written, smoothing)
+
+
+def _embed_distinct(
+    table: Tensor, tokens: ndarray, probability: float, rng: np.random.Generator
+) -> tuple[Tensor, ndarray]:
+    """The embeddings of the distinct tokens, and each token's row among them.
+
+    Most tokens of a batch are repeats, which so share one dropout mask and one input product.
+    """
+    distinct, rows = np.unique(tokens, return_inverse=True)
+    distinct = np.concatenate([distinct, np.zeros(-len(distinct) % ROW_MULTIPLE, distinct.dtype)])
+    return dropout(gather(table, distinct) * INPUT_SCALE, probability, rng), rows
 
 
 def _encode(
-    model: Seq2Seq, packing: Packing, tokens: np.ndarray, rng: np.random.Generator
+    model: Seq2Seq, packing: Packing, tokens: ndarray, rng: np.random.Generator
 ) -> tuple[Tensor, Tensor]:
-    encoder = model.encoder
-    mirrored, last = map(torch.from_numpy, (packing.mirrored_rows(), packing.last_rows()))
-    embedded = encoder.embedding(torch.from_numpy(tokens))
-    annotations = encoder.widen(_dropout(embedded, encoder.dropout.p, rng))
-    first = annotations.new_zeros(len(last), annotations.size(1) // 2)
+    encoder, mirrored = model.encoder, packing.mirrored_rows()
+    embedded, rows = _embed_distinct(encoder.embedding.weight, tokens, encoder.dropout.p, rng)
+    inputs = encoder.widen(embedded)
+    first = inputs.new_zeros(len(packing.lengths), inputs.size(1) // 2)
     for layer in encoder.layers:
-        rightward = _run_gru(layer.rightward, packing, annotations, first)
-        leftward = _run_gru(layer.leftward, packing, _Mirror.apply(annotations, mirrored), first)
-        annotations = annotations + torch.cat([rightward, _Mirror.apply(leftward, mirrored)], dim=1)
-    return annotations, torch.cat([rightward, leftward], dim=1).index_select(0, last)
+        rightward = _run_gru(layer.rightward, packing, inputs, rows, first)
+        leftward = _run_gru(layer.leftward, packing, inputs, rows[mirrored], first)
+        inputs = gather(inputs, rows) + torch.cat([rightward, gather(leftward, mirrored)], dim=1)
+        rows = np.arange(packing.size)
+    return inputs, gather(torch.cat([rightward, leftward], dim=1), packing.last_rows())
 
 
-def _run_gru(gru: nn.Module, packing: Packing, inputs: Tensor, first: Tensor) -> Tensor:
+def _run_gru(
+    gru: nn.Module, packing: Packing, inputs: Tensor, rows: ndarray, first: Tensor
+) -> Tensor:
+    """The GRU's states as it reads these `rows` of `inputs`."""
     input_weight, hidden_weight, input_bias, hidden_bias = gru.parameters()
-    from_input = linear(inputs, input_weight, input_bias)
+    from_input = gather(linear(inputs, input_weight, input_bias), rows)
     return GruRecurrence.apply(packing, from_input, first, hidden_weight, hidden_bias)
-
-
-def _dropout(values: Tensor, probability: float, rng: np.random.Generator) -> Tensor:
-    """Ten times cheaper than torch's, and on a generator that is this thread's alone."""
-    if probability == 0:
-        return values
-    draws = rng.bit_generator.random_raw(values.numel() // 4 + 1).view(np.uint16)
-    kept = torch.from_numpy((draws[: values.numel()] >= int(probability * 2**16)).view(np.uint8))
-    return values * kept.view_as(values).to(values.dtype).div_(1 - probability)
-
-
-class _Mirror(torch.autograd.Function):
-    """Reverses each sentence. That undoes itself, so the gradient needs no slow scatter."""
-
-    @staticmethod
-    def forward(ctx: Any, values: Tensor, rows: Tensor) -> Tensor:
-        ctx.rows = rows
-        return values.index_select(0, rows)
-
-    @staticmethod
-    def backward(ctx: Any, gradient: Tensor) -> tuple[Tensor, None]:  # type: ignore[override]
-        return gradient.index_select(0, ctx.rows), None
 
 
 class _OutputLoss(torch.autograd.Function):
@@ -120,19 +115,27 @@ class _OutputLoss(torch.autograd.Function):
     def forward(
         ctx: Any,
         features: Tensor,
-        weight: Tensor,
+        table: Tensor,
         bias: Tensor,
-        targets: np.ndarray,
+        weights: ndarray,
+        targets: ndarray,
         smoothing: float,
     ) -> Tensor:
-        logits, d_bias = linear(features, weight, bias), torch.zeros(len(bias))
-        losses = cross_entropy(as_array(logits), targets, np.float32(smoothing), d_bias.numpy())
-        ctx.saved = features, weight, logits, d_bias
+        logits, d_bias = features @ table.t(), np.zeros(len(bias), np.float32)
+        losses = cross_entropy(
+            as_array(logits),
+            as_array(bias.float()),
+            weights,
+            targets,
+            np.float32(smoothing),
+            d_bias,
+        )
+        ctx.saved = features, table, logits, torch.from_numpy(d_bias)
         return torch.tensor(losses)
 
     @staticmethod
     def backward(ctx: Any, d_losses: Tensor) -> tuple[Tensor | None, ...]:  # type: ignore[override]
-        features, weight, d_logits, d_bias = ctx.saved
+        features, table, d_logits, d_bias = ctx.saved
         scale = d_losses[0].item()
-        d_features, d_weight = (d_logits @ weight) * scale, d_logits.t() @ (features * scale)
-        return d_features, d_weight, d_bias * scale, None, None
+        d_features, d_table = (d_logits @ table).mul_(scale), d_logits.t() @ (features * scale)
+        return d_features, d_table, d_bias * scale, None, None, None

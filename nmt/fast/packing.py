@@ -1,8 +1,12 @@
 """A batch without its padding."""
 
+from itertools import pairwise
+
 import numpy as np
 
 from nmt.tokens import PAD
+
+ROW_MULTIPLE = 16
 
 
 class Packing:
@@ -22,7 +26,7 @@ class Packing:
         self._positions, self._ranks = np.nonzero(present)
         self.offsets = np.concatenate([[0], np.cumsum(present.sum(axis=1))])
         starts = self.offsets.tolist()
-        self.steps = [slice(*bounds) for bounds in zip(starts, starts[1:], strict=False)]
+        self.steps = [slice(*bounds) for bounds in pairwise(starts)]
         self.size = -(-starts[-1] // multiple) * multiple
 
     def pack(self, padded: np.ndarray) -> np.ndarray:

@@ -1,7 +1,7 @@
 """Frozen linear layers for search: fp32 arrays in and out, whatever they multiply in."""
 
 from collections.abc import Callable
-from functools import cache
+from functools import cache, cached_property
 
 import numpy as np
 import torch
@@ -14,6 +14,8 @@ from nmt.model.hardware import rounded_up
 Product = Callable[[ndarray], ndarray]
 
 _SHIFT = 128  # oneDNN is fast only with unsigned inputs
+# So many multiplications take a plain loop as long as it takes to call oneDNN.
+_SMALL_PRODUCT = 2_100_000
 
 
 def make_product(weight: Tensor, bias: Tensor | None, precision: str) -> Product:
@@ -36,31 +38,35 @@ class _Int8Product:
     """Each input row has its own scale, so a sentence's result is the same in any batch."""
 
     def __init__(self, weight: Tensor, bias: Tensor, limit: int) -> None:
-        shifted, scales = _quantise(weight.contiguous().numpy(), f32(limit), len(weight))
-        quantised = torch.from_numpy((shifted ^ _SHIFT).view(np.int8))
-        packed = torch.ops.onednn.qlinear_prepack(quantised, None)
-        unshift = -_SHIFT * quantised.sum(dim=1).float()
-        ones, zeros = torch.ones(1), torch.zeros(1, dtype=torch.long)
-        self.arguments = 1.0, 0, packed, ones, zeros, unshift, 1.0, 0, torch.float32, "none", [], ""
-        self.scales, self.bias = scales, bias.numpy()
+        shifted, self.scales = _quantise(weight.contiguous().numpy(), f32(limit), len(weight))
+        self.weight, self.bias = (shifted ^ _SHIFT).view(np.int8), bias.numpy()
 
     def __call__(self, inputs: ndarray) -> ndarray:
-        shifted, scales = _quantise(inputs, f32(127), rounded_up(len(inputs)))
-        sums = _multiply_bytes(torch.from_numpy(shifted), *self.arguments).numpy()[: len(inputs)]
+        rows = len(inputs)
+        shifted, scales = _quantise(inputs, f32(127), rounded_up(rows + -rows % 8))
+        if rows * self.weight.size <= _SMALL_PRODUCT:
+            sums = _multiply(shifted[:rows], self.weight)
+        else:
+            multiply = torch.ops.onednn.qlinear_pointwise.default
+            sums = multiply(torch.from_numpy(shifted), *self._packed).numpy()[:rows]
         _rescale(sums, scales, self.scales, self.bias)
         return sums
 
-
-def _multiply_bytes(*arguments: object) -> Tensor:
-    return torch.ops.onednn.qlinear_pointwise.default(*arguments)
+    @cached_property
+    def _packed(self) -> tuple[object, ...]:
+        """oneDNN's other arguments, chosen so that it gives the bare sums as `_multiply` does."""
+        packed = torch.ops.onednn.qlinear_prepack(torch.from_numpy(self.weight), None)
+        unshift = torch.from_numpy(-_SHIFT * self.weight.sum(axis=1, dtype=f32))
+        one, zero = torch.ones(1), torch.zeros(1, dtype=torch.long)
+        return 1.0, 0, packed, one, zero, unshift, 1.0, 0, torch.float32, "none", [], ""
 
 
 @cache
 def _weight_limit() -> int:
     """Without VNNI instructions, oneDNN's 16-bit sums overflow unless weights stay within 63."""
-    ones = torch.ones(64, 64)
-    sums = _Int8Product(ones, torch.zeros(64), 127)(ones.numpy())
-    return 127 if np.allclose(sums, 64) else 63
+    ones = torch.ones(160, 160)
+    sums = _Int8Product(ones, torch.zeros(160), 127)(ones.numpy())
+    return 127 if np.allclose(sums, 160) else 63
 
 
 @kernel
@@ -77,6 +83,21 @@ def _quantise(values: ndarray, limit: f32, rows: int) -> tuple[ndarray, ndarray]
         for unit in range(size):
             shifted[row, unit] = i32(np.rint(values[row, unit] * inverse) + f32(_SHIFT))
     return shifted, scales
+
+
+@kernel
+def _multiply(shifted: ndarray, weight: ndarray) -> ndarray:
+    sums = np.empty((len(shifted), len(weight)), f32)
+    values = np.empty(shifted.shape[1], np.int16)
+    for row in range(len(shifted)):
+        for unit in range(len(values)):
+            values[unit] = i32(shifted[row, unit]) - _SHIFT
+        for column in range(len(weight)):
+            total = i32(0)
+            for unit in range(len(values)):
+                total = i32(total + i32(values[unit]) * i32(weight[column, unit]))
+            sums[row, column] = total
+    return sums
 
 
 @kernel

@@ -10,14 +10,9 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from nmt.fast.packing import Packing
+from nmt.fast.packing import ROW_MULTIPLE, Packing
+from nmt.fast.rows import as_array
 from nmt.fast.step_kernels import attend_backward, attend_forward, gru_backward, gru_forward
-
-
-def as_array(tensor: Tensor) -> np.ndarray:
-    """The same memory, as the kernels take it."""
-    tensor = tensor.detach()
-    return (tensor.view(torch.int16) if tensor.dtype == torch.bfloat16 else tensor).numpy()
 
 
 class _Rows:
@@ -30,6 +25,12 @@ class _Rows:
     def zeros(self, width: int | None = None) -> "_Rows":
         rows, own_width = self.tensor.shape
         return _Rows(self.tensor.new_zeros(rows, own_width if width is None else width))
+
+    def blank(self) -> "_Rows":
+        """To be filled step by step, so only the idle rows at the end need clearing."""
+        blank = _Rows(torch.empty_like(self.tensor))
+        blank.array[-ROW_MULTIPLE:] = 0
+        return blank
 
 
 class _Chain(_Rows):
@@ -51,8 +52,8 @@ class _Gates:
     """One GRU's gate inputs at every row, and later their gradients."""
 
     def __init__(self, from_input: _Rows, weight: Tensor, bias: Tensor) -> None:
-        self.from_input, self.from_hidden = from_input, from_input.zeros()
-        self.d_from_input, self.d_from_hidden = from_input.zeros(), from_input.zeros()
+        self.from_input, self.from_hidden = from_input, from_input.blank()
+        self.d_from_input, self.d_from_hidden = from_input.blank(), from_input.blank()
         self.weight, self.transposed, self.bias = weight, weight.t(), as_array(bias.float())
 
     def forward(self, rows: slice, previous: _Rows, before: slice, state: np.ndarray) -> None:
@@ -138,7 +139,7 @@ class DecoderRecurrence(torch.autograd.Function):
         *hidden_parameters: Tensor,
     ) -> tuple[Tensor, Tensor]:
         token_gru = _Gates(_Rows(from_token), *hidden_parameters[:2])
-        context_gru = _Gates(token_gru.from_input.zeros(), *hidden_parameters[2:])
+        context_gru = _Gates(token_gru.from_input.blank(), *hidden_parameters[2:])
         halfway = token_gru.from_input.zeros(first.size(1))  # the state between the two GRUs
         states = _Chain(first, halfway.tensor, packing)
         queries, contexts = halfway.zeros(keys.size(1)), halfway.zeros()

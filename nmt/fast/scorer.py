@@ -50,8 +50,7 @@ class _Gru:
         gru_forward(from_input, self.from_hidden(previous), self.bias, previous, state)
         return state
 
-    def run(self, packing: Packing, inputs: ndarray) -> ndarray:
-        from_input = self.from_input(inputs)
+    def run(self, packing: Packing, from_input: ndarray) -> ndarray:
         states = [np.zeros((len(packing.lengths), len(self.bias) // 3), np.float32)]
         for rows in packing.steps:
             states.append(self.step(from_input[rows], states[-1][: rows.stop - rows.start]))
@@ -90,10 +89,12 @@ class FastScorer:
     def start(self, source: ndarray) -> _State:
         packing = Packing(source)
         mirrored, last = packing.mirrored_rows(), packing.last_rows()
-        annotations = self.source_table.take(packing.pack(source), axis=0)
-        for rightward_gru, leftward_gru in self.encoder:
-            rightward = rightward_gru.run(packing, annotations)
-            leftward = leftward_gru.run(packing, annotations.take(mirrored, axis=0))
+        tokens, rows = np.unique(packing.pack(source), return_inverse=True)
+        annotations = self.source_table.take(tokens, axis=0)  # each distinct token once
+        for right, left in self.encoder:
+            rightward = right.run(packing, right.from_input(annotations).take(rows, axis=0))
+            leftward = left.run(packing, left.from_input(annotations).take(rows[mirrored], axis=0))
+            annotations, rows = annotations.take(rows, axis=0), np.arange(len(rows))
             annotations += np.concatenate([rightward, leftward.take(mirrored, axis=0)], axis=1)
         summary = np.concatenate([rightward[last], leftward[last]], axis=1)
         first = np.tanh(self.bridge(summary))[packing.rank]

@@ -11,30 +11,43 @@ _BLOCK = 128
 
 @kernel
 def cross_entropy(
-    logits: ndarray, targets: ndarray, smoothing: f32, d_bias: ndarray
+    logits: ndarray,
+    bias: ndarray,
+    weights: ndarray,
+    targets: ndarray,
+    smoothing: f32,
+    d_bias: ndarray,
 ) -> tuple[float, float]:
-    """The summed loss with and without label smoothing. `logits` becomes the former's gradient."""
+    """The summed loss with and without label smoothing. `logits` becomes the former's gradient.
+
+    A column stands for `weights` of the vocabulary's tokens, and a target's for itself alone.
+    """
     size = logits.shape[1]
-    odds = np.empty(size, f32)
-    floor = smoothing / f32(size)
+    scores, odds = np.empty((1, size), f32), np.empty(size, f32)
+    vocabulary = ZERO
+    for token in range(size):
+        vocabulary += weights[token]
     smoothed = plain = 0.0
     for row in range(len(logits)):
         target = targets[row]
         if target == PAD:
-            logits[row].fill(0)
+            for token in range(size):
+                write(logits, row, token, ZERO)
             continue
-        peak, mass, total = largest(logits, row, 0, size), ZERO, ZERO
         for token in range(size):
-            odds[token] = exp(read(logits, row, token) - peak)
+            scores[0, token] = read(logits, row, token) + bias[token]
+        peak, mass, total = largest(scores, 0, 0, size), ZERO, ZERO
+        for token in range(size):
+            odds[token] = weights[token] * exp(scores[0, token] - peak)
             mass += odds[token]
-            total += read(logits, row, token)
+            total += weights[token] * scores[0, token]
         normaliser = peak + np.log(mass)
-        surprise = normaliser - read(logits, row, target)
+        surprise = normaliser - scores[0, target]
         plain += surprise
-        smoothed += (ONE - smoothing) * surprise + smoothing * (normaliser - total / size)
+        smoothed += (ONE - smoothing) * surprise + smoothing * (normaliser - total / vocabulary)
         odds[target] -= (ONE - smoothing) * mass
         for token in range(size):
-            gradient = odds[token] / mass - floor
+            gradient = odds[token] / mass - weights[token] * (smoothing / vocabulary)
             write(logits, row, token, gradient)
             d_bias[token] += gradient
     return smoothed, plain

@@ -6,6 +6,7 @@ import numpy as np
 import torch
 
 from nmt.config.schema import TrainSettings
+from nmt.fast.candidates import Candidates, sample_candidates, whole_vocabulary
 from nmt.fast.packed_loss import packed_loss
 from nmt.fast.workers import Workers
 from nmt.model.seq2seq import Seq2Seq
@@ -15,12 +16,21 @@ from nmt.training.gradients import Computed, Seed, seed_torch
 from nmt.training.loss import mix_in_predictions
 from nmt.training.optimizer import balanced_groups
 
+_COUNTED_TOKENS = 2_000_000
+
 
 class CpuGradients:
     def __init__(
-        self, model: Seq2Seq, settings: TrainSettings, precision: str, workers: Workers
+        self,
+        model: Seq2Seq,
+        settings: TrainSettings,
+        precision: str,
+        workers: Workers,
+        target_ids: np.ndarray,
     ) -> None:
         self.model, self.settings, self.workers = model, settings, workers
+        counted = target_ids[:: len(target_ids) // _COUNTED_TOKENS + 1]
+        self.counts = np.bincount(counted, minlength=len(model.decoder.output_bias))
         # The optimiser needs fp32 weights, so bf16 works on a copy that follows them.
         self.twin = copy.deepcopy(model).bfloat16() if precision == "bf16" else model
         self.weights, self.twin_weights = list(model.parameters()), list(self.twin.parameters())
@@ -38,9 +48,10 @@ class CpuGradients:
         count = min(self.workers.count, len(previous))
 
         def compute(share: int) -> Computed:
-            ids = (x.numpy()[share::count] for x in (batch.source, previous, batch.target))
+            ids = tuple(x.numpy()[share::count] for x in (batch.source, previous, batch.target))
             rng = np.random.default_rng([*seed, share])
-            losses = packed_loss(self.twin, *ids, self.settings.label_smoothing, rng)  # type: ignore[call-arg, arg-type]
+            candidates = self._candidates(np.append(ids[1:], PAD), rng)
+            losses = packed_loss(self.twin, ids, candidates, self.settings.label_smoothing, rng)
             gradients = torch.autograd.grad(losses[0], self.twin_weights)
             return losses.detach(), [gradient.float().contiguous() for gradient in gradients]
 
@@ -52,6 +63,11 @@ class CpuGradients:
 
         self.workers.map(add_others, self.groups)
         return sum((more for more, _ in others), losses), gradients
+
+    def _candidates(self, needed: np.ndarray, rng: np.random.Generator) -> Candidates:
+        if extra := self.settings.softmax_sample:
+            return sample_candidates(needed, self.counts, extra, rng)
+        return whole_vocabulary(len(self.counts))
 
     def _refresh_twin(self, group: list[int]) -> None:
         for index in group:

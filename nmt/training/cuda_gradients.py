@@ -1,4 +1,4 @@
-"""Gradients on a GPU. A decoder loop is hundreds of tiny kernels, so each is recorded as a graph."""
+"""Gradients on a GPU. A step is hundreds of tiny kernels, so it is recorded as a graph."""
 
 import torch
 from torch import Tensor
@@ -12,7 +12,7 @@ _MAX_GRAPHS = 500
 
 
 class CudaGradients:
-    """Pads batches to a few shapes. A shape runs plainly once, is recorded, and is then replayed."""
+    """Pads batches to a few shapes. A shape runs plainly once, and is then recorded to replay."""
 
     def __init__(self, plain: PlainGradients) -> None:
         self.plain, self.device = plain, plain.model.device

@@ -4,6 +4,7 @@ import torch
 from torch import Tensor
 
 from nmt.config.schema import TrainSettings
+from nmt.corpus.prepared import EncodedPairs
 from nmt.fast.workers import Workers
 from nmt.model.hardware import pick_threads, training_precision
 from nmt.model.seq2seq import Seq2Seq
@@ -17,7 +18,9 @@ _TOKENS_PER_WORKER = 200
 
 
 class Learner:
-    def __init__(self, model: Seq2Seq, settings: TrainSettings, team: Team) -> None:
+    def __init__(
+        self, model: Seq2Seq, pairs: EncodedPairs, settings: TrainSettings, team: Team
+    ) -> None:
         self.model, self.settings, self.team = model, settings, team
         self.precision = training_precision(settings.precision, model.device)
         path = model.device.type if settings.fast else "plain"
@@ -25,7 +28,7 @@ class Learner:
         self.threads = pick_threads(settings.threads)
         self.workers = Workers(self.threads, shares if path == "cpu" else 1)
         self.optimizer = Optimizer(model, settings, self.workers)
-        self.gradients = self._gradients(path)
+        self.gradients = self._gradients(path, pairs)
 
     def warm_up(self, delivery: Delivery) -> None:
         """Load or compile the kernels, and learn nothing."""
@@ -46,12 +49,14 @@ class Learner:
         peaks = torch._foreach_norm(self.optimizer.parameters, torch.inf)
         return bool(torch.stack(peaks).half().isfinite().all())
 
-    def _gradients(self, path: str) -> Gradients:
+    def _gradients(self, path: str, pairs: EncodedPairs) -> Gradients:
         plain = PlainGradients(self.model, self.settings, self.precision)
         if path == "cpu":
             from nmt.training.cpu_gradients import CpuGradients
 
-            return CpuGradients(self.model, self.settings, self.precision, self.workers)
+            return CpuGradients(
+                self.model, self.settings, self.precision, self.workers, pairs.target.values
+            )
         if path == "cuda":
             from nmt.training.cuda_gradients import CudaGradients
 

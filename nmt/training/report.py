@@ -85,7 +85,8 @@ def as_markdown(report: Report) -> str:
 - Pairs: {pairs["train"]:,} train, {pairs["dev"]:,} dev, {pairs["test"]:,} test
 - Model: {report["parameters"]:,} parameters, as at step {report["best_step"]:,} \
 (dev BLEU {report["dev_bleu"]:.1f}, greedy)
-- Training: {report["steps"]:,} steps, {report["epochs"]:.1f} epochs, {report["seconds"]:,.0f} s{ending}
+- Training: {report["steps"]:,} steps, {report["epochs"]:.1f} epochs, \
+{report["seconds"]:,.0f} s{ending}
 - Speed: {report["tokens_per_second"]:,.0f} target tokens/s, \
 {report["pairs_per_second"]:,.0f} pairs/s, on {report["hardware"]}
 """

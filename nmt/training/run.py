@@ -13,8 +13,9 @@ from nmt.corpus.prepare import fingerprint, prepare
 from nmt.corpus.prepared import PreparedData
 from nmt.corpus.read import corpus_files
 from nmt.errors import UserError
+from nmt.fast.workers import torch_threads
 from nmt.files.folders import owned_folder
-from nmt.model.hardware import explain_out_of_memory, pick_device
+from nmt.model.hardware import explain_out_of_memory, pick_device, pick_threads
 from nmt.training import schedule
 from nmt.training.learner import Learner
 from nmt.training.loop import Loop, Observer
@@ -41,6 +42,7 @@ def train(
     corpora = filter(None, (*config.data.train, config.data.dev, config.data.test))
     inputs = [*inputs, *(path for corpus in corpora for path in corpus_files(corpus))]
     with (
+        torch_threads(1 if config.train.fast else pick_threads(config.train.threads)),
         join_team(device) as team,
         owned_folder(out, "run", inputs) if team.leads else nullcontext(),
         explain_out_of_memory("Lower train.batch_tokens, data.max_length or model.hidden_size."),
@@ -88,7 +90,8 @@ def _learner(
     saved: Saved | None,
 ) -> Learner:
     torch.manual_seed(config.train.seed)
-    learner = Learner(new_model(config.model, data.pipeline).to(device), config.train, team)
+    model = new_model(config.model, data.pipeline).to(device)
+    learner = Learner(model, data.train, config.train, team)
     if saved:
         try:
             for name, tensor in learner.optimizer.state.items():

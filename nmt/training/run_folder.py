@@ -73,9 +73,9 @@ class RunFolder:
 
     def _refuse_changes(self, settings: dict[str, Any], fingerprint: dict[str, str]) -> None:
         changes = [
-            f"{key} was {json.dumps(settings.get(key))} and is now {json.dumps(self.settings.get(key))}"
-            for key in sorted((settings.keys() | self.settings.keys()) - _MAY_CHANGE)
-            if settings.get(key) != self.settings.get(key)
+            f"{key} was {json.dumps(value)} and is now {json.dumps(self.settings[key])}"
+            for key, value in settings.items()
+            if key not in _MAY_CHANGE and value != self.settings[key]
         ]
         changes += [
             f"the {split} data has changed"

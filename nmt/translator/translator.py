@@ -10,6 +10,7 @@ from nmt.bundle import SHIPPED_MODEL
 from nmt.checkpoint.model_folder import load_model
 from nmt.config.request import Request
 from nmt.errors import UserError
+from nmt.fast.workers import torch_threads
 from nmt.limits import MAX_SENTENCE_TOKENS
 from nmt.model.hardware import pick_device
 from nmt.model.seq2seq import Seq2Seq
@@ -57,7 +58,8 @@ class Translator:
     ) -> "Translator":
         """The model in a model or run folder. `fast=False` runs it in plain torch."""
         chosen = pick_device(device)
-        model, pipeline = load_model(Path(folder))
+        with torch_threads(1):
+            model, pipeline = load_model(Path(folder))
         return cls(model.to(chosen), pipeline, precision, threads, fast)
 
     def translate(self, lines: Iterable[str], beam: int = 5, **options: Any) -> list[Translation]:
@@ -156,5 +158,5 @@ def _refuse_overlong(segments: Iterable[Segment]) -> None:
         if len(segment.ids) > MAX_SENTENCE_TOKENS:
             raise UserError(
                 f"The line that starts {segment.text[:30]!r} has {len(segment.ids):,} subwords, "
-                f"and at most {MAX_SENTENCE_TOKENS:,} can be translated whole. Leave out --no-split."
+                f"and at most {MAX_SENTENCE_TOKENS:,} can go whole. Leave out --no-split."
             )

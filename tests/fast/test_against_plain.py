@@ -7,7 +7,10 @@ import numpy as np
 import pytest
 import torch
 
+from nmt.fast.candidates import whole_vocabulary
 from nmt.fast.packed_loss import packed_loss
+from nmt.fast.products import make_product
+from nmt.fast.rows import dropout
 from nmt.fast.scorer import FastScorer
 from nmt.model.seq2seq import pad, shift_right
 from nmt.search.scorer import PlainScorer
@@ -26,7 +29,7 @@ def test_packed_loss_has_the_plain_value_and_gradients(shape, dtype, tolerance):
     (expected[0] / 7).backward()
 
     twin = copy.deepcopy(model).to(dtype)
-    losses = packed_loss(twin, *batch, 0.1, np.random.default_rng(0))
+    losses = packed_loss(twin, batch, whole_vocabulary(150), 0.1, np.random.default_rng(0))
     gradients = torch.autograd.grad(losses[0] / 7, list(twin.parameters()))
 
     assert losses.tolist() == pytest.approx(expected.tolist(), rel=tolerance / 10)
@@ -35,9 +38,7 @@ def test_packed_loss_has_the_plain_value_and_gradients(shape, dtype, tolerance):
 
 
 def test_dropout_drops_its_share_and_keeps_the_mean():
-    from nmt.fast.packed_loss import _dropout
-
-    kept = _dropout(torch.ones(301, 333), 0.3, np.random.default_rng(0))
+    kept = dropout(torch.ones(301, 333), 0.3, np.random.default_rng(0))
     assert (kept == 0).float().mean() == pytest.approx(0.3, abs=0.01)
     assert kept.mean() == pytest.approx(1, abs=0.01)
 
@@ -62,12 +63,19 @@ def test_fast_scorer_predicts_as_the_plain_one(shape, precision, tolerance):
         tokens, states = plain.best_tokens[parents, 1], [state.select(parents) for state in states]
 
 
+def test_an_int8_row_is_the_same_alone_and_in_a_large_batch():
+    torch.manual_seed(0)
+    product = make_product(torch.randn(500, 256), torch.randn(500), "int8")
+    inputs = torch.randn(100, 256).numpy()
+    np.testing.assert_array_equal(product(inputs[:2]), product(inputs)[:2])
+
+
 def test_with_avx2_alone_int8_does_not_overflow_and_bf16_is_not_emulated():
     program = """
 import numpy as np, torch
 from nmt.fast.products import make_product
 from nmt.model.hardware import has_bf16
-result = make_product(torch.ones(64, 256), None, "int8")(np.ones((40, 256), np.float32))
+result = make_product(torch.ones(640, 256), None, "int8")(np.ones((40, 256), np.float32))
 print(round(float(result.min())), round(float(result.max())), has_bf16(torch.device("cpu")))
 """
     environment = os.environ | {"ONEDNN_MAX_CPU_ISA": "AVX2"}

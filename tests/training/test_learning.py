@@ -1,0 +1,119 @@
+import copy
+import json
+import random
+
+import pytest
+import torch
+
+from nmt import Translator
+from nmt.cli import run
+from nmt.config.schema import TrainSettings
+from nmt.corpus.prepared import PreparedData
+from nmt.fast.workers import Workers
+from nmt.training import schedule
+from nmt.training.cuda_gradients import blank_batch, fill, padded_shape
+from nmt.training.gradients import PlainGradients
+from nmt.training.learner import Learner
+from nmt.training.optimizer import BETAS, Optimizer
+from nmt.training.position import Position
+from nmt.training.team import Team
+from tests.networks import random_network
+from tests.runs import TINY, first_delivery
+
+WORDS = {"red": "红", "cat": "猫", "dog": "狗", "sky": "天", "sea": "海", "tea": "茶", "ice": "冰"}
+
+
+@pytest.fixture(scope="module")
+def toy_data(tmp_path_factory):
+    """Translate word for word, in reverse order."""
+    rng, folder = random.Random(0), tmp_path_factory.mktemp("toy")
+    sentences = [rng.choices(list(WORDS), k=rng.randint(3, 5)) for _ in range(2500)]
+    rows = [f"{' '.join(words)}\t{''.join(map(WORDS.get, words[::-1]))}\n" for words in sentences]
+    (folder / "toy.tsv").write_text("".join(rows), "utf-8")
+    flags = ["--set=data.vocab_size=300", "--threads=1", "--out", str(folder / "data")]
+    assert run(["prepare", "--train", str(folder / "toy.tsv"), *flags]) == 0
+    return folder / "data"
+
+
+@pytest.mark.parametrize(
+    "setting",
+    [
+        "model.attention=bahdanau",
+        "model.attention=none",
+        "train.teacher_forcing=0.7",
+        "train.fast=false",
+    ],
+)
+def test_a_tiny_model_learns_a_toy_task(toy_data, tmp_path, setting):
+    flags = ["--steps=300", *TINY, "--set=train.term_rate=0", "--set=model.dropout=0"]
+    flags += ["--set=train.batch_tokens=200", f"--set={setting}"]
+    assert run(["train", "--data", str(toy_data), "--out", str(tmp_path), *flags]) == 0
+    assert json.loads((tmp_path / "report.json").read_bytes())["test"]["beam"]["bleu"] > 85
+    assert Translator.load(tmp_path).translate(["red cat sky"])[0].text == "天猫红"
+
+
+@pytest.mark.parametrize("clip_norm", [0.01, 1000])
+def test_the_optimizer_is_torchs_adamw_after_clipping(clip_norm):
+    model = random_network()
+    twin = copy.deepcopy(model)
+    ours = Optimizer(model, TrainSettings(clip_norm=clip_norm, weight_decay=0.3), Workers(2, 2))
+    groups = [
+        {"params": [parameter], "weight_decay": 0.3 * (parameter.dim() > 1)}
+        for parameter in twin.parameters()
+    ]
+    theirs = torch.optim.AdamW(groups, lr=0.01, betas=BETAS)
+    for step in (1, 2, 3):
+        gradients = [step**3 * torch.randn_like(parameter) for parameter in twin.parameters()]
+        for parameter, gradient in zip(twin.parameters(), gradients, strict=True):
+            parameter.grad = gradient / 50
+        torch.nn.utils.clip_grad_norm_(twin.parameters(), clip_norm)
+        theirs.step()
+        ours.update(gradients, 50, 0.01, step)
+    torch.testing.assert_close(list(model.parameters()), list(twin.parameters()))
+
+
+@pytest.mark.parametrize(("precision", "tolerance"), [("fp32", 1e-4), ("bf16", 0.05)])
+def test_worker_threads_give_the_plain_gradient(small_data, monkeypatch, precision, tolerance):
+    monkeypatch.setattr("nmt.model.hardware.has_bf16", lambda device: True)
+    pairs, model = PreparedData.load(small_data).train, random_network(1500)
+    settings = TrainSettings(threads=3, softmax_sample=0, precision=precision)
+    learner, delivery = Learner(model, pairs, settings, Team()), first_delivery(pairs, settings)
+    learner.learn(delivery, 1, 0.01, 0)  # a bf16 copy of the weights must follow this
+    fast = learner.gradients(delivery.batch, (1,))[1]
+    plain = PlainGradients(model, settings, "fp32")(delivery.batch, (1,))[1]
+    assert (learner.workers.count, learner.precision) == (3, precision)
+    for ours, expected in zip(fast, plain, strict=True):
+        assert (ours - expected).norm() <= tolerance * expected.norm()
+
+
+def test_padding_to_a_cuda_graphs_shape_changes_no_gradient(small_data):
+    settings = TrainSettings(batch_tokens=333)
+    batch = first_delivery(PreparedData.load(small_data).train, settings).batch
+    padded = blank_batch(tuple(size + 1 for size in padded_shape(batch)), torch.device("cpu"))
+    padded.source.fill_(20)  # what an earlier batch left
+    fill(padded, batch)
+    gradients = PlainGradients(random_network(1500), settings, "fp32")
+    torch.testing.assert_close(
+        gradients(padded, (1,)), gradients(batch, (1,)), atol=1e-4, rtol=1e-4
+    )
+
+
+@pytest.mark.parametrize(
+    ("budget", "used"),
+    [({"steps": 1000}, "step"), ({"minutes": 1000 / 60}, "seconds"), ({"epochs": 1000}, "epochs")],
+)
+def test_the_rate_falls_to_zero_at_the_end_of_any_budget(budget, used):
+    settings = TrainSettings(learning_rate=1, **budget)
+    positions = [Position(**{"step": 99, used: amount}) for amount in (400, 700, 1001)]
+    assert [schedule.learning_rate(settings, at) for at in positions] == pytest.approx([1, 0.5, 0])
+    assert [schedule.is_over(settings, at) for at in positions] == [False, False, True]
+
+
+def test_the_rate_warms_up_and_dropout_grows():
+    settings = TrainSettings(learning_rate=1, warmup_steps=3, dropout_ramp_epochs=4)
+    assert [schedule.learning_rate(settings, Position(step)) for step in (0, 1, 9)] == [
+        0.25,
+        0.5,
+        1,
+    ]
+    assert [schedule.dropout(0.4, settings, Position(epoch=n)) for n in (0, 1, 9)] == [0, 0.1, 0.4]

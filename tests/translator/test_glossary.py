@@ -1,0 +1,60 @@
+import random
+
+import pytest
+
+from nmt import Translator
+from nmt.glossary import Glossary
+from tests.runs import SAMPLE
+
+
+@pytest.fixture(scope="module")
+def translator():
+    return Translator.load(device="cpu")
+
+
+def translate(translator, line, entries, **options):
+    return translator.translate([line], glossary=Glossary(entries, "en", "zh"), **options)[0]
+
+
+@pytest.mark.parametrize("target", ["鱻齉龘", "iPad Pro", "ＡＢ（臺灣）"])
+def test_a_target_takes_the_place_of_the_models_word_exactly_as_spelt(translator, target):
+    line = "I bought a computer yesterday."
+    assert "电脑" in translator.translate([line])[0].text
+    result = translate(translator, line, {"computer": target})
+    assert "电脑" not in result.text
+    assert result.text.index("买") < result.text.index(target)
+    assert not result.forced
+
+
+@pytest.mark.parametrize("options", [{"beam": 1}, {"nbest": 3}, {"split": False}])
+def test_even_a_poor_model_writes_each_term_once_for_each_match(tiny_model, options):
+    rng = random.Random(0)
+    lines = [row.split("\t")[0] for row in (SAMPLE / "dev.tsv").read_text("utf-8").splitlines()]
+    lines = [" ".join(rng.sample(lines, rng.randint(1, 4))) for _ in range(30)]
+    words = sorted({word for line in lines for word in line.split() if word.isalpha()})
+    targets = {word: f"⟦{chr(0x3400 + n)}⟧" for n, word in enumerate(rng.sample(words, 120))}
+    glossary = Glossary(targets, "en", "zh")
+    results = Translator.load(tiny_model).translate(lines, glossary=glossary, **options)
+    for line, result in zip(lines, results, strict=True):
+        matches = glossary.find(line)
+        for candidate in result.nbest:
+            assert candidate.text.count("⟦") == len(matches)
+            assert all(any(map(candidate.text.count, term.targets)) for term in matches)
+
+
+@pytest.mark.parametrize("order", [1, -1])
+def test_the_model_chooses_among_a_terms_targets(translator, order):
+    entries = [("bank", "银行"), ("bank", "河岸")][::order]
+    assert "银行" in translate(translator, "He put his money in the bank.", entries).text
+
+
+def test_a_wrong_hint_is_declined_and_a_good_one_taken(translator):
+    line = "I bought a computer yesterday."
+    assert "香蕉" in translate(translator, line, {"computer": "香蕉"}).text
+    assert (
+        "香蕉" not in translate(translator, line, {"computer": "香蕉"}, glossary_mode="hints").text
+    )
+    unknown = translate(
+        translator, "I bought a theremin.", {"theremin": "特雷门琴"}, glossary_mode="hints"
+    )
+    assert "特雷门琴" in unknown.text
