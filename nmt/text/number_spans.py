@@ -76,7 +76,7 @@ class NumberWriter:
         """The model's text after a number, less a scale or unit that the number already has."""
         if self._reads_scales and (echo := _SCALE_WORDS.match(following)):
             following = following[echo.end() :]
-        for unit in (*CHINESE_CURRENCIES.values(), "年代", "日", "%"):
+        for unit in (*CHINESE_CURRENCIES.values(), "年代", "%"):
             if written.endswith(unit):
                 return following.removeprefix(unit)
         return following

@@ -126,7 +126,10 @@ class QuantityReader:
                 yield from self._read_spelled(match, unit)
             else:
                 quantity = None if match["code"] else self._read_figures(match, unit)
-                yield quantity or Quantity(*match.span(), (), CODE)
+                # The `万` of `3/10万` is still a word to translate.
+                ends_in_word = (match["scale"] or "").strip().isalpha() and not match["letters"]
+                end = match.start("scale") if ends_in_word else match.end()
+                yield quantity or Quantity(match.start(), end, (), CODE)
 
     def _read_spelled(self, match: re.Match[str], unit: str) -> Iterator[Quantity]:
         words = match["spelled"]
@@ -160,7 +163,7 @@ class QuantityReader:
             scale = total and total / values[-1]
             values[-1] = total or values[-1]
         elif words:
-            scale = Decimal(prod(self._scales[w] for w in re.findall(r"\w+", words.casefold())))
+            scale = Decimal(prod(self._scales.get(w, 1) for w in re.findall(r"\w+", words.lower())))
             values[-1] *= scale
         elif match["currency"] and self._scales and letters.lower() in _MONEY_SCALES:
             scale, letters = Decimal(_MONEY_SCALES[letters.lower()]), ""

@@ -89,7 +89,7 @@ def _ends(end: re.Match[str], start: int, has_dotted_ordinals: bool) -> bool:
         return not is_doubtful or bool(following["opening"]) or (is_opener and word[0].isupper())
     if end["closers"] or before[0] == "I":
         return not (following["stop"] and len(word) == 1)
-    is_numbered = any(map(str.isdigit, word[:3]))
+    is_numbered = any(map(str.isdigit, word[:3])) or before[0] in ("Fig", "Figs", "Eq", "Vol")
     if last in _TITLES or (last in _BEFORE_NUMBERS and is_numbered):
         return False
     if last.isdigit():

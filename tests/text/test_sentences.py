@@ -8,7 +8,7 @@ from nmt.text.spans import Span
     "marked",
     [
         "I like tea. |My sister likes coffee. |Do you want some water?",
-        "See Fig. 3 and Eq. (2) on p. 14. |They agree.",
+        "See Fig. 3 and Fig. A and Eq. (2) on p. 14. |They agree.",
         "Mr. Wang met Dr. Li at St. Mary's. |Prof. Ng did not.",
         "J. K. Rowling wrote it. |So did I. |Nobody read it.",
         "It costs 3.50 in the U.S. |The U.S. Army pays less.",
