@@ -51,16 +51,16 @@ class CleanSettings(Settings):
 
 
 class DataSettings(Settings):
-    src: str = Field("en", pattern=LANGUAGE_CODE)
-    tgt: str = Field("zh", pattern=LANGUAGE_CODE)
+    src: str = Field(default="en", pattern=LANGUAGE_CODE)
+    tgt: str = Field(default="zh", pattern=LANGUAGE_CODE)
     train: tuple[str, ...] = ()
     dev: str | None = None
     test: str | None = None
     encoding: str | None = None
     columns: str | None = None
-    vocab_size: int = Field(4000, ge=300, le=200_000)
-    max_length: int = Field(100, ge=4)
-    max_dropped: float = Field(0.5, ge=0, le=1)
+    vocab_size: int = Field(default=4000, ge=300, le=200_000)
+    max_length: int = Field(default=100, ge=4)
+    max_dropped: float = Field(default=0.5, ge=0, le=1)
     clean: CleanSettings = CleanSettings()
 
     def portable(self) -> "DataSettings":

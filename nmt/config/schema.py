@@ -12,35 +12,35 @@ BUDGET_KEYS = ("minutes", "steps", "epochs")
 
 class ModelSettings(Settings):
     attention: Literal["bahdanau", "none"] = "bahdanau"
-    embedding_size: int = Field(256, ge=2, le=8192)
-    hidden_size: int = Field(256, ge=2, le=8192, multiple_of=2)
-    attention_size: int = Field(128, ge=1, le=8192)
-    encoder_layers: int = Field(1, ge=1, le=16)
-    decoder_layers: int = Field(1, ge=1, le=16)
-    dropout: float = Field(0.3, ge=0, lt=1)
+    embedding_size: int = Field(default=256, ge=2, le=8192)
+    hidden_size: int = Field(default=256, ge=2, le=8192, multiple_of=2)
+    attention_size: int = Field(default=128, ge=1, le=8192)
+    encoder_layers: int = Field(default=1, ge=1, le=16)
+    decoder_layers: int = Field(default=1, ge=1, le=16)
+    dropout: float = Field(default=0.3, ge=0, lt=1)
 
 
 class TrainSettings(Settings):
-    minutes: float | None = Field(None, gt=0)
-    steps: int | None = Field(None, gt=0)
-    epochs: float | None = Field(None, gt=0)
-    batch_tokens: int = Field(1000, gt=0)
-    learning_rate: float = Field(6e-3, gt=0)
-    warmup_steps: int = Field(40, ge=0)
-    weight_decay: float = Field(0.05, ge=0)
-    label_smoothing: float = Field(0.1, ge=0, lt=1)
-    softmax_sample: int = Field(300, ge=0)
-    clip_norm: float = Field(1.0, gt=0)
-    dropout_ramp_epochs: int = Field(10, ge=1)
-    teacher_forcing: float = Field(1.0, ge=0, le=1)
-    term_rate: float = Field(0.15, ge=0, le=1)
-    validate_every: int = Field(500, gt=0)
-    patience: int = Field(10, gt=0)
-    seed: int = Field(1, ge=0)
+    minutes: float | None = Field(default=None, gt=0)
+    steps: int | None = Field(default=None, gt=0)
+    epochs: float | None = Field(default=None, gt=0)
+    batch_tokens: int = Field(default=1000, gt=0)
+    learning_rate: float = Field(default=5e-3, gt=0)
+    warmup_steps: int = Field(default=40, ge=0)
+    weight_decay: float = Field(default=0.05, ge=0)
+    label_smoothing: float = Field(default=0.1, ge=0, lt=1)
+    softmax_sample: int = Field(default=300, ge=0)
+    clip_norm: float = Field(default=1.0, gt=0)
+    dropout_ramp_epochs: int = Field(default=10, ge=1)
+    teacher_forcing: float = Field(default=1.0, ge=0, le=1)
+    term_rate: float = Field(default=0.15, ge=0, le=1)
+    validate_every: int = Field(default=500, gt=0)
+    patience: int = Field(default=10, gt=0)
+    seed: int = Field(default=1, ge=0)
     precision: Literal["auto", "fp32", "bf16"] = "auto"
     fast: bool = True
     device: str = "auto"
-    threads: int | None = Field(None, gt=0)
+    threads: int | None = Field(default=None, gt=0)
 
 
 class Config(Settings):

@@ -134,7 +134,7 @@ class _OutputLoss(torch.autograd.Function):
         return torch.tensor(losses)
 
     @staticmethod
-    def backward(ctx: Any, d_losses: Tensor) -> tuple[Tensor | None, ...]:  # type: ignore[override]
+    def backward(ctx: Any, d_losses: Tensor) -> tuple[Tensor | None, ...]:
         features, table, d_logits, d_bias = ctx.saved
         scale = d_losses[0].item()
         d_features, d_table = (d_logits @ table).mul_(scale), d_logits.t() @ (features * scale)

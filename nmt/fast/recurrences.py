@@ -99,7 +99,7 @@ class GruRecurrence(torch.autograd.Function):
         return states.rest.detach()
 
     @staticmethod
-    def backward(ctx: Any, d_rest: Tensor) -> tuple[Tensor | None, ...]:  # type: ignore[override]
+    def backward(ctx: Any, d_rest: Tensor) -> tuple[Tensor | None, ...]:
         packing, gates, states = ctx.saved
         d_states = _Chain(torch.zeros_like(states.first), d_rest, packing)
         steps = list(zip(packing.steps, states.before, states.after, strict=True))

@@ -38,7 +38,7 @@ class _Gather(torch.autograd.Function):
         return values.index_select(0, torch.from_numpy(ctx.rows))
 
     @staticmethod
-    def backward(ctx: Any, gradient: Tensor) -> tuple[Tensor, None]:  # type: ignore[override]
+    def backward(ctx: Any, gradient: Tensor) -> tuple[Tensor, None]:
         totals = torch.zeros(ctx.shape)
         _add_rows(totals.numpy(), ctx.rows, as_array(gradient.contiguous()))
         return totals, None

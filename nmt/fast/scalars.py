@@ -4,6 +4,7 @@ numba has no bf16 type, so such arrays arrive as int16. `read` and `write` hide 
 all arithmetic is fp32, whatever the storage.
 """
 
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
@@ -12,6 +13,7 @@ from numba.extending import intrinsic, overload
 
 # Everything but the assumption that no value is NaN or infinite: a diverged run must show.
 _FASTMATH = {"reassoc", "contract", "arcp", "nsz"}
+kernel: Callable[[Callable[..., Any]], Callable[..., Any]]
 kernel = njit(nogil=True, cache=True, fastmath=_FASTMATH, error_model="numpy")
 inline = njit(inline="never", forceinline=True, fastmath=_FASTMATH, error_model="numpy")
 

@@ -1,5 +1,7 @@
 """The encoder: a source sentence to one annotation a token."""
 
+from collections.abc import Iterable
+
 import torch
 from torch import Tensor, nn
 
@@ -48,7 +50,7 @@ class Encoder(nn.Module):
             if embedding_size == hidden_size
             else nn.Linear(embedding_size, hidden_size, bias=False)
         )
-        self.layers = nn.ModuleList(
+        self.layers: Iterable[BidirectionalGRU] = nn.ModuleList(  # type: ignore[assignment]
             BidirectionalGRU(hidden_size, hidden_size) for _ in range(settings.encoder_layers)
         )
 

@@ -19,7 +19,7 @@ def pick_device(name: str) -> torch.device:
     if name not in ("cpu", "mps", "cuda") and not (kind == "cuda" and index.isdecimal()):
         raise UserError(f"Unknown device {name!r}. Use auto, cpu, cuda, cuda:1 or mps.")
     if kind == "cuda":
-        number = int(index or os.environ.get("LOCAL_RANK", 0))
+        number = int(index or os.environ.get("LOCAL_RANK", "0"))
         if number >= torch.cuda.device_count():
             raise UserError(
                 f"--device {name}: torch sees {torch.cuda.device_count()} CUDA GPUs. Use "

@@ -1,6 +1,6 @@
 """Lines of raw text to their translations."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from itertools import islice
 from math import inf
 from pathlib import Path
@@ -11,12 +11,14 @@ from nmt.checkpoint.model_folder import load_model
 from nmt.config.request import Request
 from nmt.errors import UserError
 from nmt.fast.workers import torch_threads
+from nmt.languages import base_language
 from nmt.limits import MAX_SENTENCE_TOKENS
 from nmt.model.hardware import pick_device
 from nmt.model.seq2seq import Seq2Seq
 from nmt.search.beam import Hypothesis, SearchSettings
 from nmt.text.document import Line, Segment, encode_line
 from nmt.text.pipeline import Pipeline
+from nmt.text.spans import Span
 from nmt.tokens import EOS
 from nmt.translator.engine import Engine
 from nmt.translator.results import Alignment, Candidate, Translation, join
@@ -67,7 +69,7 @@ class Translator:
         if isinstance(lines, str):
             raise TypeError("translate takes a list of lines, as in translate([text])")
         request = Request(beam, **options)
-        find_terms = None if request.glossary is None else request.glossary.find
+        find_terms = self._term_finder(request.glossary)
         encoded = [encode_line(self.pipeline, line, find_terms, request.split) for line in lines]
         return self.translate_encoded(encoded, **vars(request))
 
@@ -90,6 +92,24 @@ class Translator:
             self._add_alignments(drafts, sentences)
         rest, language = iter(sentences), self.pipeline.target.language
         return [join(list(islice(rest, len(line))), language, request.nbest) for line in lines]
+
+    def _term_finder(self, glossary: object) -> Callable[[str], list[Span]] | None:
+        if glossary is None:
+            return None
+        from nmt.glossary import Glossary
+
+        if not isinstance(glossary, Glossary):
+            raise TypeError("glossary must be a Glossary, as from Glossary.load(path, src, tgt)")
+        ours = self.pipeline.source.language, self.pipeline.target.language
+        if list(map(base_language, ours)) != [
+            base_language(glossary.src),
+            base_language(glossary.tgt),
+        ]:
+            raise UserError(
+                f"The glossary is from {glossary.src} to {glossary.tgt}, and the model from "
+                f"{ours[0]} to {ours[1]}. Load the glossary with the model's languages."
+            )
+        return glossary.find
 
     def _search(self, segments: Sequence[Segment], settings: SearchSettings) -> list[list[Draft]]:
         found = iter(self.engine.search([each.ids for each in segments if each.ids], settings))

@@ -37,7 +37,8 @@ def test_paths_are_relative_to_the_config(tmp_path):
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "gbk"])
 def test_a_config_opens_as_notepad_saves_it(tmp_path, encoding):
-    text = "# 我的设置\r\ndata:\r\n  train: 训练语料.tsv\r\n  src: no\r\ntrain:\r\n  learning_rate: 1e-3"
+    text = "# 我的设置\r\ndata:\r\n  train: 训练语料.tsv\r\n  src: no\r\n"
+    text += "train:\r\n  learning_rate: 1e-3"
     config = load(tmp_path, text, encoding=encoding)
     assert config.data.train == (str(tmp_path / "训练语料.tsv"),)
     assert (config.data.src, config.train.learning_rate) == ("no", 0.001)

@@ -2,7 +2,7 @@ import random
 
 import pytest
 
-from nmt import Translator
+from nmt import Translator, UserError
 from nmt.glossary import Glossary
 from tests.runs import SAMPLE
 
@@ -58,3 +58,10 @@ def test_a_wrong_hint_is_declined_and_a_good_one_taken(translator):
         translator, "I bought a theremin.", {"theremin": "特雷门琴"}, glossary_mode="hints"
     )
     assert "特雷门琴" in unknown.text
+
+
+def test_a_glossary_for_other_languages_or_a_bare_path_is_refused(translator):
+    with pytest.raises(UserError, match="from zh to en"):
+        translator.translate(["Hello."], glossary=Glossary({"你好": "hello"}, "zh", "en"))
+    with pytest.raises(TypeError, match=r"Glossary\.load"):
+        translator.translate(["Hello."], glossary="terms.tsv")

@@ -1,0 +1,7 @@
+# Long segments on a CPU, as in the terminology challenge: see docs/glossaries.md.
+data:
+  vocab_size: 8000
+  max_length: 150
+train:
+  batch_tokens: 3000
+  minutes: 60
