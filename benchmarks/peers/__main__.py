@@ -42,6 +42,8 @@ def _parse() -> argparse.Namespace:
     add("--epochs", nargs="+", type=_epochs, default=[], metavar="SYSTEM=N")
     add("--rounds", type=int, default=3)
     add("--seconds", type=float, default=5, help="of steps in each timed training run")
+    add("--sentences", type=int, default=1000, help="the most test sentences to translate")
+    add("--length-limit", type=float, default=3, help="of a peer's output, times its source")
     add("--fractions", nargs="+", type=Fraction, default=[1 / 10, 1 / 6], help="of eole's time")
     add("--threads", type=int, default=2)
     add("--model", type=Path, help="an nmt model to search with, in place of one trained here")
@@ -57,13 +59,14 @@ def main() -> None:
     args = _parse()
     splits = {split: getattr(args, split) or str(args.corpus / f"{split}.tsv") for split in _SPLITS}
     corpus = Corpus(splits, args.src, args.tgt, args.scratch.absolute())
-    corpus.write()
+    corpus.write(args.sentences)
 
     settings = [f"--set={assignment}" for assignment in args.set]
     settings += [f"--config={args.config}"] if args.config else []
     nmt = Nmt(corpus, args.threads, settings, args.model)
-    eole = Eole(corpus, args.threads)
-    peers = [eole, *(peer(corpus, args.threads) for peer in (OpenNmt, Joey, Marian))]
+    eole = Eole(corpus, args.threads, args.length_limit)
+    others = (peer(corpus, args.threads, args.length_limit) for peer in (OpenNmt, Joey, Marian))
+    peers = [eole, *others]
     chosen = [system for system in (*peers, nmt) if system.name in args.systems]
     for system in chosen:
         system.folder.mkdir(exist_ok=True)

@@ -19,12 +19,13 @@ from nmt.languages import spaces_words
 VOCABULARY = 4000
 _MIN_MERGES = 500
 MAX_PIECES = 200
-# For warming up, and for translating one sentence at a time. Name: (split, sentences).
+# For timing and warming up, in batches and one at a time. Name: (split, share of the sentences).
 _SUBSETS = {
-    "some-dev": ("dev", 200),
-    "few-dev": ("dev", 10),
-    "few-test": ("test", 100),
-    "one-test": ("test", 1),
+    "some-test": ("test", 1),
+    "some-dev": ("dev", 0.2),
+    "few-test": ("test", 0.1),
+    "few-dev": ("dev", 0.01),
+    "one-test": ("test", 0),
 }
 
 
@@ -61,10 +62,11 @@ class Corpus:
     def sizes(self) -> Sizes:
         return Sizes(*json.loads((self.folder / "sizes.json").read_text("utf-8")))
 
-    def write(self) -> None:
+    def write(self, sentences: int) -> None:
         if not (self.folder / "sizes.json").exists():
             self._write_splits()
-        for name, (split, count) in _SUBSETS.items():
+        for name, (split, share) in _SUBSETS.items():
+            count = max(round(share * sentences), 1)
             for path, language in product((self.raw, self.pieces), (self.src, self.tgt)):
                 lines = load_lines(path(split, language))
                 save_lines(path(name, language), lines[:: max(len(lines) // count, 1)][:count])

@@ -14,7 +14,7 @@ class Joey(Peer):
     title = "JoeyNMT 2.3.0"
     entry_point = "joeynmt.__main__"
     rate_pattern = r"Tokens per Sec:\s+(\d+)"
-    search_batch_tokens = 1000
+    search_batch = 128
 
     def train_command(self, folder: Path, steps: int) -> Command:
         corpus = self.corpus

@@ -14,7 +14,7 @@ class Marian(Peer):
     name = "marian"
     title = "Marian 1.12"
     rate_pattern = r"([\d.]+) words/s"  # target tokens, with the cost type set below
-    search_batch_tokens = 500
+    search_batch = 64
 
     def train_command(self, folder: Path, steps: int) -> Command:
         config = {
@@ -57,6 +57,7 @@ class Marian(Peer):
             *("decode", "-m", self.model / "model.npz", "-v", *_vocabularies(self.model)),
             *("-i", job.source, "-o", job.output, "-b", job.beam, "--normalize", 1),
             *("--mini-batch", job.batch, "-w", 256, "--quiet-translation"),
+            *("--max-length-factor", self.length_limit),
             # Its threads take a batch each: with two, sentences would not go one at a time.
             *("--cpu-threads", self.threads if job.batch > 1 else 1),
             *(("--maxi-batch", 100, "--maxi-batch-sort", "src") if job.batch > 1 else ()),

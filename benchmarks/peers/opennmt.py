@@ -17,7 +17,7 @@ _PADDING = 1.03
 
 class _Family(Peer):
     rate_pattern = r"\d+/\s*(\d+) tok/s"
-    search_batch_tokens = 2000
+    search_batch = 256
 
     def data_config(self, folder: Path) -> dict[str, Any]:
         source, target = self.training_files
@@ -55,7 +55,7 @@ class _Family(Peer):
         return [
             *("-src", job.source, "-output", job.output, "-beam_size", job.beam),
             *("-batch_size", job.batch, "-batch_type", "sents", "-report_time"),
-            *("-max_length", self.output_limit, "-max_length_ratio", 3),
+            *("-max_length", self.output_limit, "-max_length_ratio", self.length_limit),
         ]
 
     def search_seconds(self, log: str, outputs: list[str]) -> float:

@@ -11,7 +11,7 @@ from benchmarks.process import Command, run
 from benchmarks.texts import load_lines
 
 # Dev and test. A run that only measures the rate need not end with a long report.
-_WHOLE, _BRIEF = ("dev", "test"), ("few-dev", "one-test")
+_WHOLE, _BRIEF = ("dev", "some-test"), ("few-dev", "one-test")
 
 
 class Nmt(System):

@@ -16,7 +16,7 @@ from typing import Any, ClassVar, NamedTuple
 import yaml
 
 from benchmarks.peers import repeat
-from benchmarks.peers.corpus import join_pieces
+from benchmarks.peers.corpus import Corpus, join_pieces
 from benchmarks.peers.install import install
 from benchmarks.peers.system import SEARCHES, Searched, System, Trained
 from benchmarks.process import Command, CommandFailed, Finished, run
@@ -38,7 +38,11 @@ class Peer(System):
     epochs = 2.0
     entry_point: ClassVar[str]  # the module whose `main` translates
     rate_pattern: ClassVar[str]  # finds target tokens a second in a line of the training log
-    search_batch_tokens: ClassVar[int]  # source tokens in the batch that translates fastest
+    search_batch: ClassVar[int]  # in sentences of eight pieces
+
+    def __init__(self, corpus: Corpus, threads: int, length_limit: float) -> None:
+        super().__init__(corpus, threads)
+        self.length_limit = length_limit
 
     @abstractmethod
     def train_command(self, folder: Path, steps: int) -> Command:
@@ -84,7 +88,8 @@ class Peer(System):
 
     def job(self, split: str, beam: int, one_at_a_time: bool) -> Job:
         source = self.corpus.pieces(split, self.corpus.src)
-        batch = round(self.search_batch_tokens / fmean(_lengths(source)))
+        # Attention is quadratic in length: on long sentences eole is fastest with about 16.
+        batch = max(round(self.search_batch * (8 / fmean(_lengths(source))) ** 2), 16)
         return Job(source, self.folder / f"{split}.{beam}.txt", beam, 1 if one_at_a_time else batch)
 
     def translate(self, jobs: list[Job]) -> Finished:

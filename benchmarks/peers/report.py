@@ -17,7 +17,7 @@ _HEADER = (
     "greedy (BLEU)",
     "one at a time (BLEU)",
     "whole process, s",
-    "output length / reference",
+    "output length / reference: beam, greedy",
 )
 _RATES = [(TRAIN_SPEED, "pairs"), *((SEARCH_SPEED, search.name) for search in SEARCHES)]
 
@@ -49,7 +49,7 @@ def _row(title: str, stages: Stages) -> list[str]:
         figure(stages[TRAIN_SPEED].median("pairs")),
         *(with_bleu(speed.median(s.name), speed.median(f"{s.name}_bleu")) for s in SEARCHES),
         figure(speed.median("process")),
-        figure(speed.median("beam_length")),
+        ", ".join(figure(speed.median(f"{name}_length")) for name in ("beam", "greedy")),
     ]
 
 

@@ -16,8 +16,8 @@ class Search(NamedTuple):
 
 
 SEARCHES = (
-    Search("beam", 5, "some-dev", "test"),
-    Search("greedy", 1, "some-dev", "test"),
+    Search("beam", 5, "some-dev", "some-test"),
+    Search("greedy", 1, "some-dev", "some-test"),
     Search("single", 5, "few-dev", "few-test", one_at_a_time=True),
 )
 

@@ -30,7 +30,7 @@ def test_each_median_is_compared_with_the_peer_that_is_best_at_it():
     second = stages([50], beam=100, process=2)
     own = stages([600], beam=500, process=1)
     text = comparison(own, {"first": first, "second": second}, first)
-    assert cells(text, "first") == ["-", "11", "200", "50.0 (29.0)", "-", "-", "8.00", "0.900"]
+    assert cells(text, "first") == ["-", "11", "200", "50.0 (29.0)", "-", "-", "8.00", "0.900, -"]
     assert cells(text, "nmt / fastest peer")[2:7] == ["3.00x", "5.00x", "-", "-", "0.50x"]
 
 
