@@ -11,6 +11,8 @@ from nmt.corpus.read import read_pairs
 from nmt.evaluation.metrics import bleu
 from nmt.evaluation.terms import score_terms
 from nmt.glossary import Glossary
+from nmt.search.beam import SearchSettings
+from nmt.text.document import encode_line
 from nmt.text.pipeline import Pipeline
 from nmt.translator import Translator
 
@@ -30,7 +32,7 @@ def aligned_terms(pipeline: Pipeline, pairs: Pairs) -> Glossary:
 
 
 def rare_and_used(glossary: Glossary, train: Pairs, test: Pairs, rare: int) -> Glossary:
-    """The entries that every matching reference uses, and that training has at most `rare` times."""
+    """The entries that every matching reference uses, and training has at most `rare` times."""
     uses = defaultdict(list)
     for source, reference in test:
         for term, is_used in glossary.check_terms(source, reference):
@@ -53,11 +55,22 @@ def compare(translator: Translator, glossary: Glossary, test: Pairs) -> str:
         results = translator.translate(sources, 5, **options)
         texts = [result.text for result in results]
         terms = score_terms(glossary, sources, texts)
-        unforced = sum(not result.forced for result in results) / len(results)
         score = bleu(texts, [references], glossary.tgt)
-        rows.append([mode, f"{score:.1f}", f"{terms.term_rate:.1f}%", f"{unforced:.1%}"])
-    table = markdown(["glossary", "BLEU", "terms in the output", "lines with none forced"], rows)
-    return f"{table}\n\n{terms.terms} terms in {len(held)} lines."
+        rows.append([mode, f"{score:.1f}", f"{terms.term_rate:.1f}%"])
+    table = markdown(["glossary", "BLEU", "terms in the output"], rows)
+    unaided = placed_unaided(translator, glossary, sources)
+    return f"{table}\n\n{terms.terms} terms in {len(held)} lines; {unaided:.1%} placed unaided."
+
+
+def placed_unaided(translator: Translator, glossary: Glossary, sources: list[str]) -> float:
+    """The share of terms in sentences where greedy search, with no reward for a slot, writes every
+    slot before the model wants to end."""
+    lines = [encode_line(translator.pipeline, source, glossary.find) for source in sources]
+    segments = [segment for line in lines for segment in line if segment.ids]
+    settings = SearchSettings(beam=1, slot_charge=0)
+    found = translator.engine.search([segment.ids for segment in segments], settings)
+    counts = [sum(span.kind == "term" for span in segment.spans) for segment in segments]
+    return sum(n for n, [best] in zip(counts, found, strict=True) if not best.forced) / sum(counts)
 
 
 def main() -> None:

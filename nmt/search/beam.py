@@ -28,6 +28,7 @@ class SearchSettings:
 
 class Hypothesis(NamedTuple):
     tokens: list[int]  # without the end token
+    log_prob: float
     score: float
     cut_off: bool  # ended by the length limit, not by the model
     forced: bool  # the model would have ended it with a slot still unwritten
@@ -73,7 +74,11 @@ def beam_search(
         for row in np.flatnonzero(ends & (score > finished.bar[sentence])).tolist():
             at = parent[row]
             hypothesis = Hypothesis(
-                history[at, 1:].tolist(), float(score[row]), bool(room[at] == 0), bool(forced[at])
+                history[at, 1:].tolist(),
+                float(log_prob[row]),
+                float(score[row]),
+                bool(room[at] == 0),
+                bool(forced[at]),
             )
             finished.add(sentence[row], hypothesis)
 

@@ -6,6 +6,8 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+from pydantic import TypeAdapter
+
 from nmt.config.data import DataSettings
 from nmt.errors import UserError
 from nmt.files.atomic import write_bytes, write_text
@@ -101,7 +103,8 @@ class Pipeline:
             settings = DataSettings.model_validate(manifest["settings"])
             source = _load_side(folder, "source", manifest, settings)
             target = _load_side(folder, "target", manifest, settings)
-            return cls(settings, source, target, Conventions(**manifest["conventions"]))
+            conventions = TypeAdapter(Conventions).validate_python(manifest["conventions"])
+            return cls(settings, source, target, conventions)
         except OSError as error:
             raise UserError(
                 f"Cannot read {error.filename}: {error.strerror}. "

@@ -20,21 +20,12 @@ from nmt.text.document import Line, Segment, encode_line
 from nmt.text.pipeline import Pipeline
 from nmt.text.spans import Span
 from nmt.tokens import EOS
+from nmt.translator.drafting import Draft, Drafter
 from nmt.translator.engine import Engine
 from nmt.translator.results import Alignment, Candidate, Translation, join
-from nmt.translator.terms import (
-    Draft,
-    choose_hints,
-    choose_targets,
-    terms_of,
-    unused_terms,
-    without_terms,
-)
 
 # Chosen on dev data: docs/speed.md has what it costs and gains.
 MARGIN = 1.5
-
-_NOTHING_TO_TRANSLATE = Hypothesis([], 0.0, cut_off=False, forced=False)
 
 
 class Translator:
@@ -80,12 +71,11 @@ class Translator:
         _refuse_overlong(segments)
         margin = inf if request.exact else MARGIN
         settings = SearchSettings(request.beam, 1, request.length_penalty, margin)
-        if request.glossary_mode == "hints":
-            drafts = self._draft_with_hints(segments, settings)
-        else:
-            drafts = self._draft(segments, settings)
+        drafter = Drafter(self.engine, self.pipeline, settings)
+        is_strict = request.glossary_mode == "strict"
+        drafts = drafter.with_every_term(segments) if is_strict else drafter.with_hints(segments)
 
-        sentences = [self._translation(draft) for draft in drafts]
+        sentences = [_translation(drafter.text(draft), draft.hypothesis) for draft in drafts]
         if request.nbest > 1:
             self._add_runners_up(drafts, sentences, request)
         if request.alignments:
@@ -111,51 +101,19 @@ class Translator:
             )
         return glossary.find
 
-    def _search(self, segments: Sequence[Segment], settings: SearchSettings) -> list[list[Draft]]:
-        found = iter(self.engine.search([each.ids for each in segments if each.ids], settings))
-        return [
-            [
-                Draft(segment, one)
-                for one in (next(found) if segment.ids else [_NOTHING_TO_TRANSLATE])
-            ]
-            for segment in segments
-        ]
-
-    def _draft(self, segments: Sequence[Segment], settings: SearchSettings) -> list[Draft]:
-        drafts = [best for [best] in self._search(segments, settings)]
-        return choose_targets(self.engine, self.pipeline, drafts)
-
-    def _draft_with_hints(self, segments: list[Segment], settings: SearchSettings) -> list[Draft]:
-        pipeline = self.pipeline
-        plain = [without_terms(pipeline, each) if terms_of(each) else each for each in segments]
-        drafts = self._draft(plain, settings)
-        lacking = [
-            index
-            for index, segment in enumerate(segments)
-            if terms_of(segment) and unused_terms(pipeline, segment, drafts[index])
-        ]
-        hinted = self._draft([segments[index] for index in lacking], settings)
-        chosen = choose_hints(self.engine, pipeline, [drafts[index] for index in lacking], hinted)
-        for index, draft in zip(lacking, chosen, strict=True):
-            drafts[index] = draft
-        return drafts
-
-    def _translation(self, draft: Draft) -> Translation:
-        text, (_, score, cut_off, forced) = draft.text(self.pipeline), draft.hypothesis
-        return Translation(text, score, cut_off, forced, [Candidate(text, score)], [])
-
     def _add_runners_up(
         self, drafts: list[Draft], sentences: list[Translation], request: Request
     ) -> None:
         """From a search of their own, so that the best translation does not depend on `nbest`."""
         # Some hypotheses spell the same text in different subwords, so spare ones are needed.
         settings = SearchSettings(request.beam + 2, 2 * request.nbest + 2, request.length_penalty)
-        found = self._search([draft.segment for draft in drafts], settings)
+        drafter = Drafter(self.engine, self.pipeline, settings)
+        found = drafter.nbest([draft.segment for draft in drafts])
         for sentence, others in zip(sentences, found, strict=True):
             scores = {sentence.text: sentence.score}
             for other in others:
                 if other.hypothesis.score <= sentence.score:
-                    scores.setdefault(other.text(self.pipeline), other.hypothesis.score)
+                    scores.setdefault(drafter.text(other), other.hypothesis.score)
             sentence.nbest[:] = map(Candidate._make, islice(scores.items(), request.nbest))
             sentence.nbest.extend(sentence.nbest[-1:] * (request.nbest - len(sentence.nbest)))
 
@@ -171,6 +129,11 @@ class Translator:
         ):
             pieces = self.pipeline.source.pieces(source), self.pipeline.target.pieces(target)
             sentences[index].alignments.append(Alignment(*pieces, weights.tolist()))
+
+
+def _translation(text: str, hypothesis: Hypothesis) -> Translation:
+    _, _, score, cut_off, forced = hypothesis
+    return Translation(text, score, cut_off, forced, [Candidate(text, score)], [])
 
 
 def _refuse_overlong(segments: Iterable[Segment]) -> None:
