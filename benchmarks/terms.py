@@ -15,6 +15,7 @@ from nmt.search.beam import SearchSettings
 from nmt.text.document import encode_line
 from nmt.text.pipeline import Pipeline
 from nmt.translator import Translator
+from nmt.translator.translator import MARGIN
 
 Pairs = list[tuple[str, str]]
 
@@ -58,16 +59,21 @@ def compare(translator: Translator, glossary: Glossary, test: Pairs) -> str:
         score = bleu(texts, [references], glossary.tgt)
         rows.append([mode, f"{score:.1f}", f"{terms.term_rate:.1f}%"])
     table = markdown(["glossary", "BLEU", "terms in the output"], rows)
-    unaided = placed_unaided(translator, glossary, sources)
-    return f"{table}\n\n{terms.terms} terms in {len(held)} lines; {unaided:.1%} placed unaided."
+    beam, greedy = (placed_unaided(translator, glossary, sources, width) for width in (5, 1))
+    return (
+        f"{table}\n\n{terms.terms} terms in {len(held)} lines. "
+        f"Placed unaided: {beam:.1%} with beam 5, {greedy:.1%} greedily."
+    )
 
 
-def placed_unaided(translator: Translator, glossary: Glossary, sources: list[str]) -> float:
-    """The share of terms in sentences where greedy search, with no reward for a slot, writes every
-    slot before the model wants to end."""
+def placed_unaided(
+    translator: Translator, glossary: Glossary, sources: list[str], beam: int
+) -> float:
+    """The share of terms in sentences whose every slot is written before the model wants to end,
+    when search gives no reward for a slot."""
     lines = [encode_line(translator.pipeline, source, glossary.find) for source in sources]
     segments = [segment for line in lines for segment in line if segment.ids]
-    settings = SearchSettings(beam=1, slot_charge=0)
+    settings = SearchSettings(beam, margin=MARGIN, slot_charge=0)
     found = translator.engine.search([segment.ids for segment in segments], settings)
     counts = [sum(span.kind == "term" for span in segment.spans) for segment in segments]
     return sum(n for n, [best] in zip(counts, found, strict=True) if not best.forced) / sum(counts)

@@ -28,6 +28,7 @@ __all__ = [
     "encode_segment",
     "join_sentences",
     "line_from_json",
+    "with_terms",
 ]
 
 Line = list[Segment]
@@ -76,6 +77,13 @@ def encode_line(
     if split:
         parts = split_line(parts[0], side.language, limit, pipeline.conventions.has_brackets)
     return [encode_segment(pipeline, *part) for part in parts]
+
+
+def with_terms(pipeline: "Pipeline", segment: Segment, terms: list[Span]) -> Segment:
+    """The segment with only these of its terms. What the others covered may be a span itself."""
+    if sum(span.kind == "term" for span in segment.spans) == len(terms):
+        return segment
+    return encode_segment(pipeline, segment.text, _find_spans(pipeline, segment.text, terms))
 
 
 def _suits(pipeline: "Pipeline", plain: str) -> bool:

@@ -3,12 +3,12 @@
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import partial
 from typing import NamedTuple
 
 from nmt.search.beam import Hypothesis, SearchSettings
-from nmt.text.document import Segment, decode_segment, encode_segment
+from nmt.text.document import Segment, decode_segment, encode_segment, with_terms
 from nmt.text.pipeline import Pipeline
-from nmt.text.spans import Span
 from nmt.tokens import EOS
 from nmt.translator.engine import Engine
 
@@ -61,7 +61,8 @@ class Drafter:
 
     def with_hints(self, segments: Sequence[Segment]) -> list[Draft]:
         """Translates without the terms, and then tries each that the result lacks."""
-        drafts = self.with_every_term([self._marking(segment, []) for segment in segments])
+        marking = partial(with_terms, self.pipeline)
+        drafts = self.with_every_term([marking(segment, []) for segment in segments])
         hints = [
             (index, span)
             for index, (segment, text) in enumerate(
@@ -71,7 +72,7 @@ class Drafter:
             if span.kind == "term" and not any(target in text for target in span.targets)
         ]
         own = [drafts[index] for index, _ in hints]
-        hinted = self.with_every_term([self._marking(segments[i], [term]) for i, term in hints])
+        hinted = self.with_every_term([marking(segments[i], [term]) for i, term in hints])
         scores = self._unmarked_log_probs([*own, *hinted])
         taken = defaultdict(list)
         for at, (index, term) in enumerate(hints):
@@ -82,16 +83,10 @@ class Drafter:
                 taken[index].append(term)
                 drafts[index] = hinted[at]
         several = [index for index, terms in taken.items() if len(terms) > 1]
-        together = self.with_every_term([self._marking(segments[i], taken[i]) for i in several])
+        together = self.with_every_term([marking(segments[i], taken[i]) for i in several])
         for index, draft in zip(several, together, strict=True):
             drafts[index] = draft
         return drafts
-
-    def _marking(self, segment: Segment, terms: list[Span]) -> Segment:
-        """The segment with no other terms marked than these."""
-        spans = [span for span in segment.spans if span.kind != "term" or span in terms]
-        is_same = len(spans) == len(segment.spans)
-        return segment if is_same else encode_segment(self.pipeline, segment.text, spans)
 
     def _unmarked_log_probs(self, drafts: Sequence[Draft]) -> list[float]:
         """How likely each finished text is, given its source with nothing marked."""

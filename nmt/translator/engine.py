@@ -1,7 +1,7 @@
 """Ids in, ids out: runs a model over any number of sentences, in batches, on its hardware."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import replace
+from operator import attrgetter
 from typing import TypeVar
 
 import numpy as np
@@ -23,6 +23,8 @@ _BATCH_TOKENS = {"cpu": 12_000, "cuda": 200_000, "mps": 50_000}
 _SHARED_TOKENS = 100
 # Following a translation keeps the logits of all its steps, so it counts as a wide beam.
 _FOLLOW_WIDTH = 10
+_INSISTENT_BEAM = 8
+_INSISTENT_CHARGE = 8.0
 
 
 class Engine:
@@ -41,10 +43,15 @@ class Engine:
         found = self._search(sources, settings)
         # Where the model let a slot's place go by, look again for a translation that has one.
         late = [index for index, hypotheses in enumerate(found) if hypotheses[0].forced]
-        insistent = replace(settings, beam=max(settings.beam, 8), margin=np.inf, slot_charge=8.0)
+        beam = max(settings.beam, _INSISTENT_BEAM)
+        insistent = SearchSettings(
+            beam, max(beam, settings.nbest), settings.length_penalty, slot_charge=_INSISTENT_CHARGE
+        )
         again = self._search([sources[index] for index in late], insistent)
         for index, hypotheses in zip(late, again, strict=True):
-            found[index] = [hypothesis._replace(forced=True) for hypothesis in hypotheses]
+            fitting = sorted(hypotheses, key=attrgetter("forced"))[: settings.nbest]
+            fitting.sort(key=attrgetter("score"), reverse=True)
+            found[index] = [hypothesis._replace(forced=True) for hypothesis in fitting]
         return found
 
     def follow(

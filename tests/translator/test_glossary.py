@@ -65,3 +65,10 @@ def test_a_glossary_for_other_languages_or_a_bare_path_is_refused(translator):
         translator.translate(["Hello."], glossary=Glossary({"你好": "hello"}, "zh", "en"))
     with pytest.raises(TypeError, match=r"Glossary\.load"):
         translator.translate(["Hello."], glossary="terms.tsv")
+
+
+def test_a_declined_hint_leaves_the_name_under_it_protected(translator):
+    result = translate(
+        translator, "COVID-19 is dangerous.", {"COVID-19": "香蕉"}, glossary_mode="hints"
+    )
+    assert "COVID-19" in result.text or "香蕉" in result.text
