@@ -7,3 +7,4 @@ data:
   test: ../data/sample/test.tsv
 train:
   minutes: 1
+  batch_tokens: 1000

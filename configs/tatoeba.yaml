@@ -7,3 +7,4 @@ data:
   test: ../data/tatoeba/test.tsv
 train:
   minutes: 5
+  batch_tokens: 2000

@@ -6,7 +6,7 @@ import numpy as np
 import torch
 from numpy import ndarray
 from torch import Tensor, nn
-from torch.nn.functional import linear
+from torch.nn.functional import embedding, linear
 
 from nmt.fast.candidates import Candidates
 from nmt.fast.packing import ROW_MULTIPLE, Packing
@@ -28,6 +28,7 @@ def packed_loss(
     """The summed loss with and without smoothing: [2]. The first has a gradient.
 
     `batch` is the padded source, previous and target ids. `candidates` must hold the last two's.
+    The embeddings get sparse gradients.
     """
     source, previous, target = batch
     decoder = model.decoder
@@ -45,9 +46,10 @@ def packed_loss(
         annotations, keys = summary, summary.new_zeros(len(summary), 1)
         attention = summary.new_zeros(1, summary.size(1)), summary.new_zeros(1)
 
-    table = gather(decoder.embedding.weight, candidates.tokens)
+    table = _look_up(decoder.embedding.weight, candidates.tokens)
     read, written = (candidates.tokens.searchsorted(targets.pack(x)) for x in (previous, target))
-    embedded, rows = _embed_distinct(table, read, decoder.dropout.p, rng)
+    distinct, rows = _distinct(read)
+    embedded = dropout(gather(table, distinct) * INPUT_SCALE, decoder.dropout.p, rng)
     token_gru, context_gru = decoder.token_gru, decoder.context_gru
     top, contexts = DecoderRecurrence.apply(
         targets,
@@ -66,30 +68,34 @@ def packed_loss(
     )
     for layer in decoder.upper_layers:
         top = top + _run_gru(layer, targets, top, np.arange(len(top)), first)
-    features = decoder.readout(torch.cat([top, contexts, gather(embedded, rows)], dim=1))
+    from_output, from_token = decoder.readout.weight.split([2 * top.size(1), table.size(1)], dim=1)
+    features = gather(linear(embedded, from_token, decoder.readout.bias), rows)
+    features = features.addmm(torch.cat([top, contexts], dim=1), from_output.t())
     features = dropout(decoder.norm(features), decoder.dropout.p, rng)
     bias = decoder.output_bias.index_select(0, torch.from_numpy(candidates.tokens))
     return _OutputLoss.apply(features, table, bias, candidates.weights, written, smoothing)
 
 
-def _embed_distinct(
-    table: Tensor, tokens: ndarray, probability: float, rng: np.random.Generator
-) -> tuple[Tensor, ndarray]:
-    """The embeddings of the distinct tokens, and each token's row among them.
+def _distinct(tokens: ndarray) -> tuple[ndarray, ndarray]:
+    """The distinct tokens, and each token's row among them.
 
     Most tokens of a batch are repeats, which so share one dropout mask and one input product.
     """
     distinct, rows = np.unique(tokens, return_inverse=True)
-    distinct = np.concatenate([distinct, np.zeros(-len(distinct) % ROW_MULTIPLE, distinct.dtype)])
-    return dropout(gather(table, distinct) * INPUT_SCALE, probability, rng), rows
+    return np.append(distinct, distinct[:1].repeat(-len(distinct) % ROW_MULTIPLE)), rows
+
+
+def _look_up(weight: Tensor, tokens: ndarray) -> Tensor:
+    return embedding(torch.from_numpy(tokens), weight, sparse=True)
 
 
 def _encode(
     model: Seq2Seq, packing: Packing, tokens: ndarray, rng: np.random.Generator
 ) -> tuple[Tensor, Tensor]:
     encoder, mirrored = model.encoder, packing.mirrored_rows()
-    embedded, rows = _embed_distinct(encoder.embedding.weight, tokens, encoder.dropout.p, rng)
-    inputs = encoder.widen(embedded)
+    distinct, rows = _distinct(tokens)
+    embedded = _look_up(encoder.embedding.weight, distinct) * INPUT_SCALE
+    inputs = encoder.widen(dropout(embedded, encoder.dropout.p, rng))
     first = inputs.new_zeros(len(packing.lengths), inputs.size(1) // 2)
     for layer in encoder.layers:
         rightward = _run_gru(layer.rightward, packing, inputs, rows, first)

@@ -1,11 +1,13 @@
 """Threads that each run whole pieces of work: small products use several cores badly."""
 
+import ctypes
+import os
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
+from functools import cache
 from typing import TypeVar
 
-import numpy as np
 import torch
 
 Result = TypeVar("Result")
@@ -15,9 +17,7 @@ class Workers:
     """At most `limit` of them, since their Python parts take turns; spare cores go to torch."""
 
     def __init__(self, threads: int, limit: int) -> None:
-        # Once glibc has freed a block this large, it keeps smaller ones for reuse. Otherwise it
-        # returns each batch's memory to the system, and faulting it in again costs a tenth.
-        np.empty(31 * 2**20, np.uint8)
+        _keep_freed_memory()
         self.count = min(threads, limit)
         self._pool = ThreadPoolExecutor(
             self.count, "nmt-worker", _limit_torch, (threads // self.count,)
@@ -41,3 +41,12 @@ def torch_threads(threads: int) -> Iterator[None]:
 def _limit_torch(threads: int) -> None:
     torch.get_num_threads()  # a thread's first call applies torch's default, undoing any limit
     torch.set_num_threads(threads)
+
+
+@cache
+def _keep_freed_memory() -> None:
+    """glibc would return each batch's memory to the system, and faulting it in again is slow."""
+    if "CS_GNU_LIBC_VERSION" in getattr(os, "confstr_names", ()):
+        trim_threshold, top_pad, mmap_threshold = -1, -2, -3
+        for setting, megabytes in ((trim_threshold, 256), (top_pad, 64), (mmap_threshold, 32)):
+            ctypes.CDLL(None).mallopt(setting, megabytes * 2**20)

@@ -52,17 +52,19 @@ class CpuGradients:
             rng = np.random.default_rng([*seed, share])
             candidates = self._candidates(np.append(ids[1:], PAD), rng)
             losses = packed_loss(self.twin, ids, candidates, self.settings.label_smoothing, rng)
-            gradients = torch.autograd.grad(losses[0], self.twin_weights)
-            return losses.detach(), [gradient.float().contiguous() for gradient in gradients]
+            return losses.detach(), list(torch.autograd.grad(losses[0], self.twin_weights))
 
-        (losses, gradients), *others = self.workers.map(compute, range(count))
+        losses, shares = zip(*self.workers.map(compute, range(count)), strict=True)
+        totals = list(shares[0])
 
-        def add_others(group: list[int]) -> None:
-            for _, more in others:
-                torch._foreach_add_([gradients[i] for i in group], [more[i] for i in group])
+        def add_up(group: list[int]) -> None:
+            for index in group:
+                totals[index] = totals[index].float().to_dense().contiguous()
+                for share in shares[1:]:
+                    totals[index] += share[index].float()
 
-        self.workers.map(add_others, self.groups)
-        return sum((more for more, _ in others), losses), gradients
+        self.workers.map(add_up, self.groups)
+        return torch.stack(losses).sum(dim=0), totals
 
     def _candidates(self, needed: np.ndarray, rng: np.random.Generator) -> Candidates:
         if extra := self.settings.softmax_sample:

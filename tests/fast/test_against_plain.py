@@ -34,7 +34,9 @@ def test_packed_loss_has_the_plain_value_and_gradients(shape, dtype, tolerance):
 
     assert losses.tolist() == pytest.approx(expected.tolist(), rel=tolerance / 10)
     for (name, parameter), gradient in zip(model.named_parameters(), gradients, strict=True):
-        assert (gradient - parameter.grad).norm() <= tolerance * parameter.grad.norm(), name
+        assert (gradient.to_dense() - parameter.grad).norm() <= tolerance * parameter.grad.norm(), (
+            name
+        )
 
 
 def test_dropout_drops_its_share_and_keeps_the_mean():

@@ -33,7 +33,10 @@ def test_sampled_gradients_average_to_the_exact_ones():
     def gradient(candidates):
         loss = packed_loss(model, batch, candidates, 0.1, rng)[0]
         return torch.nn.utils.parameters_to_vector(
-            [each.contiguous() for each in torch.autograd.grad(loss, list(model.parameters()))]
+            [
+                each.to_dense().contiguous()
+                for each in torch.autograd.grad(loss, list(model.parameters()))
+            ]
         )
 
     exact, needed = gradient(whole_vocabulary(1000)), np.append(batch[1:], 0)
