@@ -3,5 +3,5 @@ data:
   vocab_size: 8000
   max_length: 150
 train:
-  batch_tokens: 3000
+  batch_tokens: 2000
   minutes: 60

@@ -4,6 +4,8 @@ import copy
 import json
 from pathlib import Path
 
+import torch
+
 from nmt.checkpoint.tensors import check_format, damaged, load_tensors, save_tensors
 from nmt.config.schema import ModelSettings
 from nmt.errors import UserError
@@ -47,7 +49,8 @@ def load_model(folder: Path) -> tuple[Seq2Seq, Pipeline]:
     pipeline = Pipeline.load(folder)
     weights, _ = load_tensors(folder / WEIGHTS)
     try:
-        model = new_model(settings, pipeline)
+        with torch.random.fork_rng(devices=[]):  # the caller's random numbers are not ours to use
+            model = new_model(settings, pipeline)
         model.load_state_dict(weights)
     except RuntimeError as error:
         raise UserError(

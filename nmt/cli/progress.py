@@ -44,7 +44,7 @@ class TrainingDisplay:
         self.bar.start()
 
     def stepped(self, position: "Position", spent: float) -> None:
-        now = time.monotonic()
+        now = time.perf_counter()
         self.start = self.start or (now, spent, position.tokens)
         began, spent_before, tokens_before = self.start
         point = next((point for point in reversed(position.curves) if "loss" in point), None)

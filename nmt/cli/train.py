@@ -9,6 +9,7 @@ from nmt.cli import options
 from nmt.cli.console import printable, tell
 from nmt.cli.options import option
 from nmt.errors import UserError
+from nmt.languages import base_language
 
 if TYPE_CHECKING:
     from nmt.config.schema import Config
@@ -63,6 +64,9 @@ def train(
     }
     config = config or (None if train or data else SAMPLE_CONFIG)
     settings = load_config(config, flags, assignments or ())
+    languages = {base_language(settings.data.src), base_language(settings.data.tgt)}
+    if config == SAMPLE_CONFIG and languages != {"en", "zh"}:
+        raise UserError("The sample corpus is English and Chinese. Name yours with --train.")
     named = Path(train[0].split(",")[0]) if train else data or config or SAMPLE_CONFIG
     out = out or Path("runs", named.resolve().name.split(".")[0] or "run")
     if data and (train or dev or test):
@@ -96,7 +100,7 @@ def _run(config: "Config", out: Path, data: "PreparedData | None", file: Path | 
         with closing(TrainingDisplay(out / run.DATA_FOLDER)) as display:
             report = run.train(config, out, display, data, [file] if file else [])
     except KeyboardInterrupt:
-        tell(f"Stopped. The same command resumes the run in {out}.")
+        tell(f"Stopped. The same command resumes from the last save in {out}.")
         raise
     if report:
         print(f"\n{as_markdown(report)}")

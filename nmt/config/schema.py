@@ -24,7 +24,7 @@ class TrainSettings(Settings):
     minutes: float | None = Field(default=None, gt=0)
     steps: int | None = Field(default=None, gt=0)
     epochs: float | None = Field(default=None, gt=0)
-    batch_tokens: int = Field(default=1500, gt=0)
+    batch_tokens: int = Field(default=1500, gt=0, le=10**8)
     learning_rate: float = Field(default=5e-3, gt=0)
     warmup_steps: int = Field(default=40, ge=0)
     weight_decay: float = Field(default=0.05, ge=0)
@@ -36,7 +36,7 @@ class TrainSettings(Settings):
     term_rate: float = Field(default=0.4, ge=0, le=1)
     validate_every: int = Field(default=500, gt=0)
     patience: int = Field(default=10, gt=0)
-    seed: int = Field(default=1, ge=0)
+    seed: int = Field(default=1, ge=0, lt=2**63)
     precision: Literal["auto", "fp32", "bf16"] = "auto"
     fast: bool = True
     device: str = "auto"

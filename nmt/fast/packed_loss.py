@@ -49,7 +49,7 @@ def packed_loss(
     table = _look_up(decoder.embedding.weight, candidates.tokens)
     read, written = (candidates.tokens.searchsorted(targets.pack(x)) for x in (previous, target))
     distinct, rows = _distinct(read)
-    embedded = dropout(gather(table, distinct) * INPUT_SCALE, decoder.dropout.p, rng)
+    embedded = dropout(gather(table, distinct) * INPUT_SCALE, decoder.dropout.probability, rng)
     token_gru, context_gru = decoder.token_gru, decoder.context_gru
     top, contexts = DecoderRecurrence.apply(
         targets,
@@ -71,7 +71,7 @@ def packed_loss(
     from_output, from_token = decoder.readout.weight.split([2 * top.size(1), table.size(1)], dim=1)
     features = gather(linear(embedded, from_token, decoder.readout.bias), rows)
     features = features.addmm(torch.cat([top, contexts], dim=1), from_output.t())
-    features = dropout(decoder.norm(features), decoder.dropout.p, rng)
+    features = dropout(decoder.norm(features), decoder.dropout.probability, rng)
     bias = decoder.output_bias.index_select(0, torch.from_numpy(candidates.tokens))
     return _OutputLoss.apply(features, table, bias, candidates.weights, written, smoothing)
 
@@ -95,7 +95,7 @@ def _encode(
     encoder, mirrored = model.encoder, packing.mirrored_rows()
     distinct, rows = _distinct(tokens)
     embedded = _look_up(encoder.embedding.weight, distinct) * INPUT_SCALE
-    inputs = encoder.widen(dropout(embedded, encoder.dropout.p, rng))
+    inputs = encoder.widen(dropout(embedded, encoder.dropout.probability, rng))
     first = inputs.new_zeros(len(packing.lengths), inputs.size(1) // 2)
     for layer in encoder.layers:
         rightward = _run_gru(layer.rightward, packing, inputs, rows, first)

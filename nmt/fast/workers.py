@@ -2,6 +2,7 @@
 
 import ctypes
 import os
+import threading
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
@@ -19,12 +20,26 @@ class Workers:
     def __init__(self, threads: int, limit: int) -> None:
         _keep_freed_memory()
         self.count = min(threads, limit)
-        self._pool = ThreadPoolExecutor(
-            self.count, "nmt-worker", _limit_torch, (threads // self.count,)
-        )
+        self._threads_each = threads // self.count
+        self._start()
 
     def map(self, work: Callable[..., Result], *arguments: Iterable[object]) -> list[Result]:
+        if self._process != os.getpid():  # threads do not survive a fork
+            self._start()
         return list(self._pool.map(work, *arguments))
+
+    def _start(self) -> None:
+        pool, everyone = ThreadPoolExecutor(self.count, "nmt-worker"), threading.Barrier(self.count)
+
+        def limit_torch(worker: int) -> None:
+            torch.get_num_threads()  # a thread's first call applies the default, undoing any limit
+            torch.set_num_threads(self._threads_each)
+            everyone.wait()
+
+        # Each limit also becomes the default for new threads, which this puts back.
+        with torch_threads(1):
+            list(pool.map(limit_torch, range(self.count)))
+        self._pool, self._process = pool, os.getpid()
 
 
 @contextmanager
@@ -36,11 +51,6 @@ def torch_threads(threads: int) -> Iterator[None]:
         yield
     finally:
         torch.set_num_threads(before)
-
-
-def _limit_torch(threads: int) -> None:
-    torch.get_num_threads()  # a thread's first call applies torch's default, undoing any limit
-    torch.set_num_threads(threads)
 
 
 @cache

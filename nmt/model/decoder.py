@@ -7,6 +7,7 @@ from torch import Tensor, nn
 
 from nmt.config.schema import ModelSettings
 from nmt.model.attention import BahdanauAttention, FixedContext, Memory
+from nmt.model.dropout import Dropout
 from nmt.model.embedding import Embedding
 
 
@@ -21,7 +22,7 @@ class Decoder(nn.Module):
         super().__init__()
         embedding_size, hidden_size = settings.embedding_size, settings.hidden_size
         self.embedding = Embedding(vocab_size, embedding_size)
-        self.dropout = nn.Dropout(settings.dropout)
+        self.dropout = Dropout(settings.dropout)
         self.bridge = nn.Linear(hidden_size, hidden_size)
         self.token_gru = nn.GRUCell(embedding_size, hidden_size)
         self.attention = (

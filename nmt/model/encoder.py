@@ -6,6 +6,7 @@ import torch
 from torch import Tensor, nn
 
 from nmt.config.schema import ModelSettings
+from nmt.model.dropout import Dropout
 from nmt.model.embedding import Embedding
 
 
@@ -44,7 +45,7 @@ class Encoder(nn.Module):
         super().__init__()
         embedding_size, hidden_size = settings.embedding_size, settings.hidden_size
         self.embedding = Embedding(vocab_size, embedding_size)
-        self.dropout = nn.Dropout(settings.dropout)
+        self.dropout = Dropout(settings.dropout)
         self.widen = (
             nn.Identity()
             if embedding_size == hidden_size

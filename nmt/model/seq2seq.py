@@ -25,7 +25,8 @@ class Seq2Seq(nn.Module):
         return self.decoder.output_bias.device
 
     def set_dropout(self, probability: float) -> None:
-        self.encoder.dropout.p = self.decoder.dropout.p = probability
+        self.encoder.dropout.set(probability)
+        self.decoder.dropout.set(probability)
 
     def start(self, source: Tensor) -> tuple[list[Tensor], Memory]:
         """Padded ids [batch, length] to the decoder's first state and what it may look at."""

@@ -11,6 +11,8 @@ from nmt.text.conventions import Conventions, is_question
 STOPS = ".?!。？！"
 _PAUSES = ",;:，；：、"
 _TO_WIDE = str.maketrans(",;:、()", "，；：，（）")
+_ALL_WIDE = _TO_WIDE | str.maketrans(".?!", "。？！", " ")
+_SENTENCE_MARK = re.compile(r"(?<!\.)[,;:.?!](?: |$)|[()]")
 _TO_NARROW = str.maketrans("，；：、。？！（）“”", ',;:,.?!()""')
 _BRACKET = re.compile("[()（）]")
 _QUOTE = re.compile('["“”]')
@@ -70,6 +72,11 @@ def framed(output: str, frame: Frame, conventions: Conventions, language: str) -
 
 def in_width_of(language: str, marks: str) -> str:
     return marks.translate(_TO_NARROW) if spaces_words(language) else marks
+
+
+def as_chinese_marks(marks: str) -> str:
+    """What stands between spans, as Chinese writes it."""
+    return _SENTENCE_MARK.sub(lambda found: found[0].translate(_ALL_WIDE), marks).strip(" ")
 
 
 def join_around_spans(texts: list[str], fillings: Iterable[str], language: str) -> str:

@@ -4,10 +4,14 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
+from nmt.languages import spaces_words
+from nmt.text.alphabets import HANZI
 from nmt.text.casing import restyle
+from nmt.text.number_repairs import with_series_in_order, without_false_year
 from nmt.text.number_spans import number_writer
 from nmt.text.punctuation import (
     STOPS,
+    as_chinese_marks,
     frame_of,
     framed,
     in_width_of,
@@ -22,6 +26,7 @@ if TYPE_CHECKING:
 
 _OPENS = re.compile('["“]|^[(（]')
 _LETTER = re.compile(r"[^\W\d_]")
+_HANZI = re.compile(f"[{HANZI}]")
 # The segmenter gets a plain word in place of a link, and so splits what is around it as usual.
 _STAND_IN = " link"
 
@@ -134,11 +139,14 @@ def decode_segment(pipeline: "Pipeline", segment: Segment, ids: Sequence[int]) -
     texts[-1] = texts[-1].rstrip()
     if not filled and not texts[0]:
         return _filled_source(segment, side.language)
+    filled = with_series_in_order(filled, spans, segment.text)
     fillings = [span.targets[0] for span in filled]
     for after, span in enumerate(filled, 1):
         if span.kind in ("count", "amount"):
             writer = number_writer(pipeline.source.language, side.language)
             texts[after] = writer.without_echo(span.targets[0], texts[after])
+        if span.kind != "term":
+            texts[after] = without_false_year(span, segment.text, texts[after])
     frame = frame_of(blotted(segment.text, spans, "x"))
     opening, texts[-1] = framed(texts[-1], frame, pipeline.conventions, side.language)
     texts[0] = opening + texts[0]
@@ -149,4 +157,8 @@ def _filled_source(segment: Segment, language: str) -> str:
     text, spans = segment.text, segment.spans
     parts = [in_width_of(language, text[start:end]) for start, end in gaps(spans, len(text))]
     fillings = [span.targets[0] for span in spans]
-    return "".join(part + filling for part, filling in zip(parts, [*fillings, ""], strict=True))
+    if spaces_words(language):
+        return join_around_spans(parts, fillings, language).strip()
+    if any(map(_HANZI.search, fillings)):
+        parts = [as_chinese_marks(part) for part in parts]
+    return join_around_spans(parts, fillings, language)

@@ -40,7 +40,7 @@ class CpuGradients:
         if (batch.target == PAD).all():
             return torch.zeros(2), [torch.zeros_like(weight) for weight in self.weights]
         if self.twin is not self.model:
-            self.twin.set_dropout(self.model.decoder.dropout.p)
+            self.twin.set_dropout(self.model.decoder.dropout.probability)
             self.workers.map(self._refresh_twin, self.groups)
         seed_torch(seed, self.model.device)
         ratio = self.settings.teacher_forcing

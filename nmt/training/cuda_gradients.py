@@ -21,13 +21,9 @@ class CudaGradients:
         self.stream = torch.cuda.Stream(self.device)
         self.inputs: dict[tuple[int, ...], Batch] = {}
         self.graphs: dict[tuple[int, ...], torch.cuda.CUDAGraph] = {}
-        self.dropout: float | None = None
+        self.pool = torch.cuda.graph_pool_handle()
 
     def __call__(self, batch: Batch, seed: Seed) -> Computed:
-        if (dropout := self.plain.model.decoder.dropout.p) != self.dropout:
-            torch.cuda.synchronize(self.device)
-            self.graphs.clear()  # each has the old probability recorded in it
-            self.dropout, self.pool = dropout, torch.cuda.graph_pool_handle()
         shape = padded_shape(batch)
         is_new = shape not in self.inputs
         if is_new:

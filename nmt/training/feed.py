@@ -1,6 +1,8 @@
 """Padded batches, as a process's share of each."""
 
+import os
 import signal
+import sys
 from collections.abc import Iterable, Iterator
 from typing import Any, NamedTuple
 
@@ -68,3 +70,5 @@ class Feed(Dataset):
 def _ignore_ctrl_c(worker: int) -> None:
     """The main process finishes its step and saves, and needs its batches until then."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)
+    if sys.platform != "win32":
+        os.setpgrp()  # torchrun sends SIGTERM to the whole group

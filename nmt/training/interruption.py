@@ -2,25 +2,33 @@
 
 import signal
 import threading
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 
+_SIGNALS = [
+    getattr(signal, name) for name in ("SIGINT", "SIGTERM", "SIGHUP") if hasattr(signal, name)
+]
+# A launcher may pass on a Ctrl-C that the process has had already.
+_ECHO_SECONDS = 1.0
+
 
 @contextmanager
-def deferred_interruption() -> Iterator[threading.Event]:
-    """Ctrl-C, or a scheduler's SIGTERM, sets the event. A second one interrupts at once."""
-    asked = threading.Event()
+def deferred_interruption() -> Iterator[list[float]]:
+    """The times of the requests to stop. Ctrl-C again, a while later, interrupts at once."""
+    requests: list[float] = []
 
-    def handle(*_: object) -> None:
-        if asked.is_set():
+    def handle(number: int, frame: object) -> None:
+        requests.append(time.perf_counter())
+        if number == signal.SIGINT and requests[-1] - requests[0] > _ECHO_SECONDS:
             raise KeyboardInterrupt
-        asked.set()
 
     is_main = threading.current_thread() is threading.main_thread()
-    signals = (signal.SIGINT, signal.SIGTERM) if is_main else ()
-    before = {number: signal.signal(number, handle) for number in signals}
+    # What `nohup` has set to be ignored stays so.
+    heeded = [each for each in _SIGNALS if is_main and signal.getsignal(each) != signal.SIG_IGN]
+    before = {number: signal.signal(number, handle) for number in heeded}
     try:
-        yield asked
+        yield requests
     finally:
         for number, handler in before.items():
             signal.signal(number, handler)

@@ -64,13 +64,13 @@ class Loop:
         """Raises KeyboardInterrupt, once the run is saved, if it was asked to stop."""
         position, settings = self.position, self.settings
         self.learner.warm_up(next(self._deliveries(torch.device("cpu"))))
-        with deferred_interruption() as interruption:
-            self.began = time.monotonic() - position.seconds
+        with deferred_interruption() as requests_to_stop:
+            self.began = time.perf_counter() - position.seconds
             for delivery in self._deliveries(self.learner.model.device):
                 self._step(delivery)
-                position.seconds = time.monotonic() - self.began
+                position.seconds = time.perf_counter() - self.began
                 position.seconds, position.last_step, interrupted = self.team.from_leader(
-                    (position.seconds, position.last_step, interruption.is_set())
+                    (position.seconds, position.last_step, bool(requests_to_stop))
                 )
                 is_over = schedule.is_over(settings, position)
                 if self.team.leads:
@@ -154,13 +154,13 @@ class Loop:
         self.observer.validated(position, Validation(bleu, samples))
 
     def _save(self) -> None:
-        position, began = self.position, time.monotonic()
+        position, began = self.position, time.perf_counter()
         position.recent[:2] = self.losses.tolist()
         if not (math.isfinite(position.recent[0]) and self.learner.is_finite()):
             raise self._diverged()
         self.folder.save(position, self.learner.optimizer.state)
         self.save_model_if_best()
-        pause = max(SAVE_SECONDS, (time.monotonic() - began) / _SAVING_SHARE)
+        pause = max(SAVE_SECONDS, (time.perf_counter() - began) / _SAVING_SHARE)
         self.next_save = position.seconds + pause
 
     def save_model_if_best(self) -> None:

@@ -1,7 +1,7 @@
 """A run from start to report. The same call again resumes it."""
 
 from collections.abc import Iterable
-from contextlib import nullcontext
+from contextlib import ExitStack
 from pathlib import Path
 
 import torch
@@ -44,15 +44,20 @@ def train(
     with (
         torch_threads(1 if config.train.fast else pick_threads(config.train.threads)),
         join_team(device) as team,
-        owned_folder(out, "run", inputs) if team.leads else nullcontext(),
-        explain_out_of_memory("Lower train.batch_tokens, data.max_length or model.hidden_size."),
+        ExitStack() as held,
+        explain_out_of_memory("Lower train.batch_tokens or model.hidden_size, in a new --out."),
     ):
-        saved = folder.load() if team.leads else None
-        if team.leads and not data:
-            data = prepare(config.data, out / DATA_FOLDER, config.train.threads)
-            if not saved:
-                observer.prepared(data)
-        saved = team.from_leader(saved)
+
+        def open_run() -> Saved | None:
+            held.enter_context(owned_folder(out, "run", inputs))
+            saved = folder.load()
+            if not data:
+                prepared = prepare(config.data, out / DATA_FOLDER, config.train.threads)
+                if not saved:
+                    observer.prepared(prepared)
+            return saved
+
+        saved = team.done_by_leader(open_run)
         data = data or PreparedData.load(out / DATA_FOLDER)
         _refuse_unscorable(data)
 

@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import asdict
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -44,7 +45,8 @@ class RunFolder:
             "position": asdict(position),
         }
         save_tensors(self.path / STATE, tensors, notes)
-        self.write_curves(position)
+        with suppress(UserError):  # a viewer may hold the file, and the next save writes it all
+            self.write_curves(position)
 
     def write_curves(self, position: Position) -> None:
         write_text(

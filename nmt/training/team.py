@@ -1,12 +1,14 @@
 """The processes that `torchrun` starts, which share each batch. Usually there is just one."""
 
 import os
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
-from typing import NamedTuple, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 import torch
 from torch import Tensor, distributed
+
+from nmt.errors import UserError
 
 Value = TypeVar("Value")
 
@@ -25,6 +27,17 @@ class Team(NamedTuple):
         if self.size > 1:
             distributed.broadcast_object_list(box, device=torch.device("cpu"))
         return box[0]
+
+    def done_by_leader(self, work: Callable[[], Value]) -> Value:
+        """Its result, or the user's mistake that it found, reaches every process."""
+        outcome: Any = None
+        try:
+            outcome = work() if self.leads else None
+        except UserError as error:
+            outcome = error
+        if isinstance(outcome := self.from_leader(outcome), UserError):
+            raise outcome
+        return outcome
 
     def add_up(self, tensors: Sequence[Tensor]) -> None:
         """Replace each tensor by its sum over the processes.

@@ -32,7 +32,7 @@ class Translation(NamedTuple):
 
 def join(sentences: Sequence[Translation], language: str, nbest: int) -> Translation:
     if not sentences:
-        return Translation("", 0.0, False, False, [Candidate("", 0.0)], [])
+        return Translation("", 0.0, False, False, [Candidate("", 0.0)] * nbest, [])
     if len(sentences) == 1:
         return sentences[0]
     # A choice is linked to the one before it, since copying them would take quadratic time.

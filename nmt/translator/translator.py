@@ -39,6 +39,10 @@ class Translator:
     ) -> None:
         self.pipeline = pipeline
         self.engine = Engine(model, precision, threads, fast)
+        self._arguments = model, pipeline, precision, threads, fast
+
+    def __reduce__(self) -> tuple[type, tuple[Any, ...]]:
+        return Translator, self._arguments
 
     @classmethod
     def load(
@@ -50,7 +54,7 @@ class Translator:
         fast: bool = True,
     ) -> "Translator":
         """The model in a model or run folder. `fast=False` runs it in plain torch."""
-        chosen = pick_device(device)
+        chosen = pick_device(str(device))
         with torch_threads(1):
             model, pipeline = load_model(Path(folder))
         return cls(model.to(chosen), pipeline, precision, threads, fast)
@@ -59,6 +63,10 @@ class Translator:
         """One translation for each line. The options are the fields of `Request`."""
         if isinstance(lines, str):
             raise TypeError("translate takes a list of lines, as in translate([text])")
+        lines = list(lines)
+        for number, line in enumerate(lines, 1):
+            if not isinstance(line, str):
+                raise TypeError(f"line {number} is {line!r:.40}, and not a string")
         request = Request(beam, **options)
         find_terms = self._term_finder(request.glossary)
         encoded = [encode_line(self.pipeline, line, find_terms, request.split) for line in lines]

@@ -3,6 +3,7 @@ import torch
 from torch.nn.utils.rnn import pack_padded_sequence, pad_packed_sequence
 
 from nmt import UserError
+from nmt.model.dropout import Dropout
 from nmt.model.encoder import BidirectionalGRU
 from nmt.model.hardware import explain_out_of_memory, pick_device
 from nmt.model.seq2seq import pad, shift_right
@@ -79,3 +80,11 @@ def test_a_device_that_is_not_there_is_refused(name):
 def test_running_out_of_memory_names_the_remedy():
     with pytest.raises(UserError, match="Lower it"), explain_out_of_memory("Lower it."):
         torch.empty(2**60, dtype=torch.uint8)
+
+
+def test_dropout_follows_its_probability_and_keeps_the_mean():
+    dropout = Dropout(0)
+    assert dropout(torch.ones(9)).tolist() == [1] * 9
+    dropout.set(0.3)
+    kept = dropout(torch.ones(100_000))
+    assert [(kept == 0).float().mean(), kept.mean()] == pytest.approx([0.3, 1], abs=0.02)

@@ -1,6 +1,7 @@
 """What each of torchrun's processes does for test_team.py."""
 
 import sys
+from contextlib import nullcontext
 from pathlib import Path
 
 import torch
@@ -46,6 +47,7 @@ if __name__ == "__main__":
         compare_gradients(team, PreparedData.load(data).train)
         if not team.leads:
             sys.addaudithook(forbid_writes)
-        training.join_team = lambda device: training.nullcontext(team)
+        training.join_team = lambda device: nullcontext(team)
         for steps in (6, 9):
             assert run(["train", *train_flags(data, out, f"--steps={steps}")]) == 0
+        assert run(["train", *train_flags(data, out, "--seed=2")]) == 2

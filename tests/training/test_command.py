@@ -109,3 +109,8 @@ def test_a_folder_of_other_files_is_not_written_in(small_data, tmp_path):
     (tmp_path / "report.md").write_text("mine")
     assert train(small_data, tmp_path, "--steps=1") == 2
     assert [path.read_text() for path in tmp_path.iterdir()] == ["mine"]
+
+
+def test_the_sample_is_not_passed_off_as_another_language(tmp_path, capsys):
+    assert run(["train", "--src=de", "--out", str(tmp_path)]) == 2
+    assert "English and Chinese" in capsys.readouterr().err

@@ -185,3 +185,23 @@ def test_early_stopping_keeps_the_best_weights_across_a_resume(small_data, tmp_p
     report = json.loads((tmp_path / "report.json").read_bytes())
     assert [report[key] for key in ("steps", "best_step", "stopped_early")] == [15, 6, True]
     assert [(tmp_path / "model.safetensors").read_bytes()] == kept
+
+
+def test_repeated_signals_still_save(small_data, tmp_path, monkeypatch):
+    signals = signal.SIGTERM, signal.SIGTERM, signal.SIGINT
+    at_step(monkeypatch, 3, lambda _: list(map(signal.raise_signal, signals)))
+    assert train(small_data, tmp_path, *FLAGS) == 130
+    assert saved_state(tmp_path)[1]["step"] == 3
+
+
+def test_a_file_that_windows_holds_for_a_moment_is_still_saved(small_data, tmp_path, monkeypatch):
+    replace, refusals = Path.replace, [PermissionError()]
+
+    def held_once(self, target):
+        if target.name == "resume.safetensors" and refusals:
+            raise refusals.pop()
+        return replace(self, target)
+
+    monkeypatch.setattr(Path, "replace", held_once)
+    assert train(small_data, tmp_path, "--steps=1") == 0
+    assert not refusals

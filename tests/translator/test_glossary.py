@@ -18,10 +18,10 @@ def translate(translator, line, entries, **options):
 
 @pytest.mark.parametrize("target", ["鱻齉龘", "iPad Pro", "ＡＢ（臺灣）"])
 def test_a_target_takes_the_place_of_the_models_word_exactly_as_spelt(translator, target):
-    line = "I bought a computer yesterday."
-    assert "电脑" in translator.translate([line])[0].text
-    result = translate(translator, line, {"computer": target})
-    assert "电脑" not in result.text
+    line = "I bought a dog yesterday."
+    assert "狗" in translator.translate([line])[0].text
+    result = translate(translator, line, {"dog": target})
+    assert "狗" not in result.text
     assert result.text.index("买") < result.text.index(target)
     assert not result.forced
 
@@ -49,11 +49,9 @@ def test_the_model_chooses_among_a_terms_targets(translator, order):
 
 
 def test_a_wrong_hint_is_declined_and_a_good_one_taken(translator):
-    line = "I bought a computer yesterday."
-    assert "香蕉" in translate(translator, line, {"computer": "香蕉"}).text
-    assert (
-        "香蕉" not in translate(translator, line, {"computer": "香蕉"}, glossary_mode="hints").text
-    )
+    line = "I bought a dog yesterday."
+    assert "香蕉" in translate(translator, line, {"dog": "香蕉"}).text
+    assert "香蕉" not in translate(translator, line, {"dog": "香蕉"}, glossary_mode="hints").text
     unknown = translate(
         translator, "I bought a theremin.", {"theremin": "特雷门琴"}, glossary_mode="hints"
     )
@@ -72,3 +70,11 @@ def test_a_declined_hint_leaves_the_name_under_it_protected(translator):
         translator, "COVID-19 is dangerous.", {"COVID-19": "香蕉"}, glossary_mode="hints"
     )
     assert "COVID-19" in result.text or "香蕉" in result.text
+
+
+@pytest.mark.parametrize(
+    ("line", "expected"),
+    [("New York router.", "纽约路由器。"), ("router, $20!", "路由器，20美元！"), ("3.5.", "3.5.")],
+)
+def test_a_line_of_spans_alone_is_written_as_chinese(translator, line, expected):
+    assert translate(translator, line, {"New York": "纽约", "router": "路由器"}).text == expected

@@ -1,11 +1,19 @@
+import multiprocessing
+import pickle
+import re
+import sys
+from concurrent.futures import ThreadPoolExecutor
+
 import numpy as np
 import pytest
+import torch
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from nmt import Translator, UserError
 from nmt.checkpoint.model_folder import load_model, new_model
 from nmt.evaluation.metrics import bleu
+from nmt.fast.workers import torch_threads
 from nmt.limits import MAX_SENTENCE_TOKENS
 from nmt.tokens import EOS
 from tests.runs import SAMPLE
@@ -134,3 +142,55 @@ def test_bad_options_are_refused(translator, options):
 def test_one_string_is_not_taken_for_a_list_of_letters(translator):
     with pytest.raises(TypeError, match="list of lines"):
         translator.translate("Hello.")
+
+
+def test_a_missing_value_is_named(translator):
+    with pytest.raises(TypeError, match="line 2 is nan"):
+        translator.translate(["Hello.", float("nan")])
+
+
+@pytest.mark.parametrize(
+    "line", ["Call 1, 2, 3, 4.", "It fell from 80 to 60.", "Take 7 or 5 or 6."]
+)
+def test_a_series_of_numbers_keeps_its_order(translator, line):
+    for candidate in translator.translate([line], nbest=5)[0].nbest:
+        assert re.findall("[0-9]+", candidate.text) == re.findall("[0-9]+", line)
+
+
+@pytest.mark.parametrize("line", ["Mr. Wang lives in room 4172.", "My phone number is 555-0199."])
+def test_a_number_that_is_no_year_is_not_called_one(translator, line):
+    assert "年" not in texts(translator, [line])[0]
+
+
+def test_a_year_and_a_count_of_years_are_called_so(translator):
+    results = texts(translator, ["He was born in 1985.", "I lived there for 12 years."])
+    assert ["1985年" in results[0], "12年" in results[1]] == [True, True]
+
+
+def test_a_translator_survives_pickling(translator):
+    assert texts(pickle.loads(pickle.dumps(translator)), SOURCES[:9]) == texts(
+        translator, SOURCES[:9]
+    )
+
+
+@pytest.mark.skipif(not sys.platform.startswith("linux"), reason="needs fork")
+def test_a_translator_survives_a_fork(translator):
+    expected = texts(translator, SOURCES[:30])
+    child = multiprocessing.get_context("fork").Process(
+        target=lambda: sys.exit(texts(translator, SOURCES[:30]) != expected), daemon=True
+    )
+    child.start()
+    child.join(60)
+    assert child.exitcode == 0
+
+
+def test_loading_leaves_the_callers_torch_as_it_was():
+    def state():
+        return torch.get_rng_state().tolist(), ThreadPoolExecutor().submit(
+            torch.get_num_threads
+        ).result()
+
+    with torch_threads(3):
+        before = state()
+        Translator.load(device=torch.device("cpu"), threads=2).translate(SOURCES[:30])
+        assert state() == before
