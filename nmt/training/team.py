@@ -65,5 +65,6 @@ def join_team(device: torch.device) -> Iterator[Team]:
     distributed.init_process_group("cpu:gloo,cuda:nccl" if use_nccl else "gloo")
     try:
         yield Team(distributed.get_rank(), distributed.get_world_size())
+        distributed.barrier()  # or a process may exit while its last message is still in use
     finally:
         distributed.destroy_process_group()
