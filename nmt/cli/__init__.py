@@ -77,7 +77,7 @@ def _run_process(app: typer.Typer) -> NoReturn:
     use_utf8()
     # Importing torch makes objects by the hundred thousand, all of which live to the end. Left
     # alone, the collector searches them again and again at the start, and once more at the exit.
-    gc.set_threshold(100_000)
+    gc.set_threshold(500_000)
     status = _status_of(app, sys.argv[1:])
     gc.freeze()
     sys.exit(status)

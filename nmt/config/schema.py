@@ -33,7 +33,7 @@ class TrainSettings(Settings):
     clip_norm: float = Field(default=1.0, gt=0)
     dropout_ramp_epochs: int = Field(default=6, ge=1)
     teacher_forcing: float = Field(default=1.0, ge=0, le=1)
-    term_rate: float = Field(default=0.4, ge=0, le=1)
+    term_rate: float = Field(default=0.25, ge=0, le=1)
     validate_every: int = Field(default=500, gt=0)
     patience: int = Field(default=10, gt=0)
     seed: int = Field(default=1, ge=0, lt=2**63)

@@ -18,7 +18,7 @@ from nmt.search.scorer import Prediction
 from nmt.tokens import SPECIAL_COUNT
 
 # Logits are made for so many rows at a time, which keeps them in the processor's cache.
-_LOGIT_ROWS = 96
+_LOGIT_ROWS = 192
 
 
 class _Memory(NamedTuple):
@@ -66,14 +66,19 @@ class FastScorer:
         encoder, decoder = model.encoder, model.decoder
         with torch.no_grad():
             self.source_table = encoder.widen(encoder.embedding.weight * INPUT_SCALE).numpy()
-            self.target_table = (decoder.embedding.weight * INPUT_SCALE).numpy()
+            target_table = (decoder.embedding.weight * INPUT_SCALE).numpy()
         self.encoder = [
             (_Gru(layer.rightward, precision), _Gru(layer.leftward, precision))
             for layer in encoder.layers
         ]
-        self.bridge, self.readout = frozen(decoder.bridge), frozen(decoder.readout)
+        self.bridge = frozen(decoder.bridge)
+        from_output, from_token = decoder.readout.weight.data.tensor_split(
+            [-target_table.shape[1]], dim=1
+        )
+        self.readout = make_product(from_output, decoder.readout.bias.data, precision)
+        self.token_features = make_product(from_token, None, precision)(target_table)
         self.token_gru = _Gru(decoder.token_gru, precision)
-        self.token_gates = self.token_gru.from_input(self.target_table)
+        self.token_gates = self.token_gru.from_input(target_table)
         self.context_gru = _Gru(decoder.context_gru, precision)
         self.upper_layers = [_Gru(layer, precision) for layer in decoder.upper_layers]
         self.attends = isinstance(decoder.attention, BahdanauAttention)
@@ -110,8 +115,8 @@ class FastScorer:
         for layer, previous in zip(self.upper_layers, state.hidden[1:], strict=True):
             hidden.append(layer.step(layer.from_input(top), previous))
             top = top + hidden[-1]
-        embedded = self.target_table.take(tokens, axis=0)
-        features = self.readout(np.concatenate([top, context, embedded], axis=1))
+        features = self.readout(np.concatenate([top, context], axis=1))
+        features += self.token_features.take(tokens, axis=0)
         layer_norm(features, *self.norm)
         return self._predict(features, count), _State(hidden, state.sentences, state.memory)
 
@@ -125,7 +130,7 @@ class FastScorer:
         return context
 
     def _predict(self, features: ndarray, count: int) -> Prediction:
-        shape = len(features), min(count, len(self.target_table) - SPECIAL_COUNT)
+        shape = len(features), min(count, len(self.token_gates) - SPECIAL_COUNT)
         special = np.empty((len(features), SPECIAL_COUNT), np.float32)
         best, tokens = np.empty(shape, np.float32), np.empty(shape, np.int64)
         for start in range(0, len(features), _LOGIT_ROWS):

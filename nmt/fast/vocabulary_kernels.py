@@ -3,10 +3,10 @@
 import numpy as np
 from numpy import ndarray
 
-from nmt.fast.scalars import ONE, ZERO, exp, f32, kernel, largest, read, write
+from nmt.fast.scalars import ONE, ZERO, exp, f32, inline, kernel, largest, read, write
 from nmt.tokens import PAD, SPECIAL_COUNT
 
-_BLOCK = 128
+_BLOCK = 256
 
 
 @kernel
@@ -53,26 +53,34 @@ def cross_entropy(
     return smoothed, plain
 
 
+@inline
+def _bounds(block: int, size: int) -> tuple[int, int]:
+    start = SPECIAL_COUNT + block * _BLOCK
+    return start, min(size, start + _BLOCK)
+
+
 @kernel
 def predict(logits: ndarray, special: ndarray, best: ndarray, best_tokens: ndarray) -> None:
     """Fill a `Prediction`, spoiling `logits`. Only a block with the top maximum is searched."""
     size = logits.shape[1]
-    maxima = np.empty((size + _BLOCK - 1) // _BLOCK, f32)
+    maxima = np.empty((size - SPECIAL_COUNT + _BLOCK - 1) // _BLOCK, f32)
     for row in range(len(logits)):
-        peak, mass = largest(logits, row, 0, size), ZERO
+        peak = largest(logits, row, 0, SPECIAL_COUNT)
+        for block in range(len(maxima)):
+            start, stop = _bounds(block, size)
+            maxima[block] = largest(logits, row, start, stop)
+            peak = max(peak, maxima[block])
+        mass = ZERO
         for token in range(size):
             mass += exp(logits[row, token] - peak)
         normaliser = peak + np.log(mass)
         for token in range(SPECIAL_COUNT):
             special[row, token] = logits[row, token] - normaliser
-            logits[row, token] = -np.inf
-        for block in range(len(maxima)):
-            maxima[block] = largest(logits, row, block * _BLOCK, min(size, (block + 1) * _BLOCK))
         for rank in range(best.shape[1]):
             block = 0
             for other in range(len(maxima)):
                 block = other if maxima[other] > maxima[block] else block
-            start, stop = block * _BLOCK, min(size, (block + 1) * _BLOCK)
+            start, stop = _bounds(block, size)
             token = start
             while token < stop - 1 and logits[row, token] != maxima[block]:
                 token += 1
