@@ -15,7 +15,6 @@ from nmt.search.beam import SearchSettings
 from nmt.text.document import encode_line
 from nmt.text.pipeline import Pipeline
 from nmt.translator import Translator
-from nmt.translator.translator import MARGIN
 
 Pairs = list[tuple[str, str]]
 
@@ -73,7 +72,7 @@ def placed_unaided(
     when search gives no reward for a slot."""
     lines = [encode_line(translator.pipeline, source, glossary.find) for source in sources]
     segments = [segment for line in lines for segment in line if segment.ids]
-    settings = SearchSettings(beam, margin=MARGIN, slot_charge=0)
+    settings = SearchSettings(beam, prune=True, slot_charge=0)
     found = translator.engine.search([segment.ids for segment in segments], settings)
     counts = [sum(span.kind == "term" for span in segment.spans) for segment in segments]
     return sum(n for n, [best] in zip(counts, found, strict=True) if not best.forced) / sum(counts)

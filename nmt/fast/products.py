@@ -43,7 +43,9 @@ class _Int8Product:
 
     def __call__(self, inputs: ndarray) -> ndarray:
         rows = len(inputs)
-        shifted, scales = _quantise(inputs, f32(127), rounded_up(rows + -rows % 8))
+        shifted, scales = _quantise(
+            inputs, f32(127), rounded_up(rows if rows <= 8 else rows + -rows % 16)
+        )
         if rows * self.weight.size <= _SMALL_PRODUCT:
             sums = _multiply(shifted[:rows], self.weight)
         else:

@@ -80,9 +80,9 @@ def _pick_precision(name: str, available: dict[str, bool]) -> str:
     return name
 
 
-def rounded_up(size: int, digits: int = 4) -> int:
-    """To so many binary digits: oneDNN and CUDA graphs both pay for each new shape."""
-    return size + -size % (1 << max(size.bit_length() - digits, 0))
+def rounded_up(size: int) -> int:
+    """To three binary digits: oneDNN and CUDA graphs both pay for each new shape."""
+    return size + -size % (1 << max(size.bit_length() - 3, 0))
 
 
 def autocast(device: torch.device, precision: str) -> torch.autocast:

@@ -20,8 +20,8 @@ class SearchSettings:
     nbest: int = 1
     # A finished hypothesis scores its log-probability / length ** length_penalty.
     length_penalty: float = 1.0
-    # Hypotheses this far behind their sentence's best, in log-probability, are dropped.
-    margin: float = np.inf
+    # Whether to drop hypotheses that fall far behind their sentence's best.
+    prune: bool = False
     # While it competes for the beam, a hypothesis is charged this for each slot that it owes.
     slot_charge: float = 2.0
 
@@ -38,11 +38,17 @@ def length_limits(source: np.ndarray) -> np.ndarray:
     return 2 * (source != PAD).sum(axis=1) + 10
 
 
+def _margins(source: np.ndarray) -> np.ndarray:
+    """How far is far, in log-probability. Chosen on dev data: a long sentence needs more room."""
+    return np.minimum(1.1 + 0.016 * (source != PAD).sum(axis=1), 2)
+
+
 def beam_search(
     scorer: Scorer, source: np.ndarray, settings: SearchSettings, limits: np.ndarray | None = None
 ) -> list[list[Hypothesis]]:
     """The `nbest` translations of each padded source sentence, best first."""
     limits = length_limits(source) if limits is None else limits
+    margins = _margins(source) if settings.prune else np.full(len(source), np.inf)
     finished = _Finished(len(source), settings.nbest)
     longest_penalty = (limits + 1.0) ** settings.length_penalty
 
@@ -66,7 +72,7 @@ def beam_search(
             priorities = totals - settings.slot_charge * debt[:, None]
             priorities[:, -owed.shape[1] :] += settings.slot_charge
 
-        parent, choice = _best_of_each_sentence(priorities, sentence, settings)
+        parent, choice = _best_of_each_sentence(priorities, sentence, settings.beam, margins)
         sentence, token, log_prob = sentence[parent], tokens[parent, choice], totals[parent, choice]
 
         score = log_prob / length**settings.length_penalty
@@ -84,7 +90,7 @@ def beam_search(
 
         # Log-probability only falls, so the best case is to reach the limit at no further cost.
         best_case = log_prob / longest_penalty[sentence]
-        likely_case = (log_prob + settings.margin) / (length + 1) ** settings.length_penalty
+        likely_case = (log_prob + margins[sentence]) / (length + 1) ** settings.length_penalty
         live = ~ends & (np.minimum(best_case, likely_case) > finished.bar[sentence])
 
         parent, sentence, token, log_prob = (x[live] for x in (parent, sentence, token, log_prob))
@@ -96,18 +102,18 @@ def beam_search(
 
 
 def _best_of_each_sentence(
-    priorities: np.ndarray, sentence: np.ndarray, settings: SearchSettings
+    priorities: np.ndarray, sentence: np.ndarray, beam: int, margins: np.ndarray
 ) -> tuple[np.ndarray, np.ndarray]:
     """Rows and columns of each sentence's best `beam` continuations within the margin."""
-    if settings.beam == 1:
+    if beam == 1:
         return np.arange(len(sentence)), priorities.argmax(axis=1)
-    best = np.full(sentence[-1] + 1, -np.inf)
+    best = np.full(len(margins), -np.inf)
     np.maximum.at(best, sentence, priorities.max(axis=1))
-    rows, columns = np.nonzero(priorities > (best[sentence] - settings.margin)[:, None])
+    rows, columns = np.nonzero(priorities > (best - margins)[sentence, None])
     owner = sentence[rows]
     order = np.lexsort((-priorities[rows, columns], owner))
     rank = np.arange(len(owner)) - np.searchsorted(owner, owner)
-    kept = order[rank < settings.beam]
+    kept = order[rank < beam]
     return rows[kept], columns[kept]
 
 

@@ -57,7 +57,7 @@ class CudaGradients:
 
 def padded_shape(batch: Batch) -> tuple[int, ...]:
     """Pairs, source length and target length."""
-    return tuple(rounded_up(size, 3) for size in (*batch.source.shape, batch.target.size(1)))
+    return tuple(rounded_up(size) for size in (*batch.source.shape, batch.target.size(1)))
 
 
 def blank_batch(shape: tuple[int, ...], device: torch.device) -> Batch:

@@ -17,8 +17,8 @@ Ids = Sequence[int]
 Result = TypeVar("Result")
 
 _MAX_WORKERS = 8
-# Source tokens times the beam. Small batches stay in a core's cache; a GPU wants large ones.
-_BATCH_TOKENS = {"cpu": 12_000, "cuda": 200_000, "mps": 50_000}
+# Source tokens times the beam. Larger CPU batches only take more memory.
+_BATCH_TOKENS = {"cpu": 25_000, "cuda": 200_000, "mps": 50_000}
 # With fewer source tokens than this, a second thread costs more than it gains.
 _SHARED_TOKENS = 100
 # Following a translation keeps the logits of all its steps, so it counts as a wide beam.
@@ -79,11 +79,15 @@ class Engine:
         order = np.argsort(lengths, kind="stable")[::-1]
         ends = np.cumsum(np.take(lengths, order))
         total = int(ends[-1])
-        count = -(-total * width // _BATCH_TOKENS[self.model.device.type])
-        if total > _SHARED_TOKENS:
-            count += -count % self._workers.count
-        cuts = np.searchsorted(ends, np.arange(1, count) * total / count, side="right")
-        batches = [batch.tolist() for batch in np.split(order, cuts) if len(batch)]
+        shares = self._workers.count if total > _SHARED_TOKENS else 1
+        rounds = -(-total * width // (_BATCH_TOKENS[self.model.device.type] * shares))
+        cuts = np.searchsorted(ends, np.arange(1, rounds) * total / rounds, side="right")
+        # Each round is dealt out like cards, so that the workers finish together.
+        batches = [
+            group[share::shares].tolist()
+            for group in np.split(order, cuts)
+            for share in range(min(shares, len(group)))
+        ]
         with explain_out_of_memory("Lower --beam, or use --device cpu."):
             results = [result for batch in self._workers.map(run, batches) for result in batch]
-        return [results[place] for place in np.argsort(order).tolist()]
+        return [results[place] for place in np.argsort(np.concatenate(batches)).tolist()]

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from itertools import islice
-from math import inf
 from pathlib import Path
 from typing import Any
 
@@ -23,9 +22,6 @@ from nmt.tokens import EOS
 from nmt.translator.drafting import Draft, Drafter
 from nmt.translator.engine import Engine
 from nmt.translator.results import Alignment, Candidate, Translation, join
-
-# Chosen on dev data: docs/speed.md has what it costs and gains.
-MARGIN = 1.5
 
 
 class Translator:
@@ -77,8 +73,7 @@ class Translator:
         request = Request(**options)
         segments = [segment for line in lines for segment in line]
         _refuse_overlong(segments)
-        margin = inf if request.exact else MARGIN
-        settings = SearchSettings(request.beam, 1, request.length_penalty, margin)
+        settings = SearchSettings(request.beam, 1, request.length_penalty, prune=not request.exact)
         drafter = Drafter(self.engine, self.pipeline, settings)
         is_strict = request.glossary_mode == "strict"
         drafts = drafter.with_every_term(segments) if is_strict else drafter.with_hints(segments)

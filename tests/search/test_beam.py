@@ -78,7 +78,7 @@ def test_when_nothing_ends_nbest_is_full_and_flagged(search):
 
 
 def test_a_model_that_would_end_at_once_still_writes(search):
-    found = search(network_that_ends(50), random_sentences(3), beam=3, margin=1.5)
+    found = search(network_that_ends(50), random_sentences(3), beam=3, prune=True)
     assert [len(best.tokens) for [best] in found] == [1, 1, 1]
 
 
@@ -88,7 +88,7 @@ def test_each_slot_is_written_exactly_as_often_as_the_source_has_it(search, bias
     rng = np.random.default_rng(0)
     wanted = [sorted(rng.choice(SLOTS, count).tolist()) for count in (0, 1, 2, 3, 12)]
     sources = [[*(id_ for slot in slots for id_ in (MARK, 20, slot)), EOS] for slots in wanted]
-    found = search(network_that_ends(bias), sources, beam=beam, margin=1.5)
+    found = search(network_that_ends(bias), sources, beam=beam, prune=True)
     for [best], slots in zip(found, wanted, strict=True):
         assert sorted(token for token in best.tokens if token < SPECIAL_COUNT) == slots
     if bias == 50:
