@@ -28,7 +28,6 @@ class SearchSettings:
 
 class Hypothesis(NamedTuple):
     tokens: list[int]  # without the end token
-    log_prob: float
     score: float
     cut_off: bool  # ended by the length limit, not by the model
     forced: bool  # the model would have ended it with a slot still unwritten
@@ -81,7 +80,6 @@ def beam_search(
             at = parent[row]
             hypothesis = Hypothesis(
                 history[at, 1:].tolist(),
-                float(log_prob[row]),
                 float(score[row]),
                 bool(room[at] == 0),
                 bool(forced[at]),

@@ -9,15 +9,14 @@ from typing import NamedTuple
 from nmt.search.beam import Hypothesis, SearchSettings
 from nmt.text.document import Segment, decode_segment, encode_segment, with_terms
 from nmt.text.pipeline import Pipeline
+from nmt.text.spans import Span
 from nmt.tokens import EOS
 from nmt.translator.engine import Engine
 
-# Both are log-probabilities, chosen on dev data. A hint is taken if the model finds it nearly as
-# likely as its own word, or if its own word was a guess.
-NEARLY_AS_LIKELY = 2.0
-GUESSING = 2.0
+# A hint may lower a sentence's log-probability by this much. Chosen on dev data.
+_HINT_ALLOWANCE = 4.0
 
-_NOTHING_TO_TRANSLATE = Hypothesis([], 0.0, 0.0, cut_off=False, forced=False)
+_NOTHING_TO_TRANSLATE = Hypothesis([], 0.0, cut_off=False, forced=False)
 
 
 class Draft(NamedTuple):
@@ -60,33 +59,43 @@ class Drafter:
         return drafts
 
     def with_hints(self, segments: Sequence[Segment]) -> list[Draft]:
-        """Translates without the terms, and then tries each that the result lacks."""
+        """Translates without the terms, and then weighs each that the result lacks."""
         marking = partial(with_terms, self.pipeline)
         drafts = self.with_every_term([marking(segment, []) for segment in segments])
-        hints = [
-            (index, span)
-            for index, (segment, text) in enumerate(
-                zip(segments, map(self.text, drafts), strict=True)
-            )
-            for span in segment.spans
-            if span.kind == "term" and not any(target in text for target in span.targets)
-        ]
-        own = [drafts[index] for index, _ in hints]
-        hinted = self.with_every_term([marking(segments[i], [term]) for i, term in hints])
-        scores = self._unmarked_log_probs([*own, *hinted])
-        taken = defaultdict(list)
-        for at, (index, term) in enumerate(hints):
-            is_plausible = scores[len(own) + at] > scores[at] - NEARLY_AS_LIKELY
-            # A slot spares the model the choice of a word, so the gain is its doubt about it.
-            doubt = hinted[at].hypothesis.log_prob - own[at].hypothesis.log_prob
-            if is_plausible or doubt > GUESSING or not hinted[at].segment.ids:
+        taken, doubtful = defaultdict(list), []
+        for index, segment in enumerate(segments):
+            for term in self._lacking(segment, drafts[index]):
+                words = segment.text[term.start : term.end]
+                is_rare = self._is_rare(words)
+                # Lists made by machine map words to themselves, which is right only for a name.
+                if _is_copy(term, words) and (words.islower() or not is_rare):
+                    continue
+                if is_rare:
+                    taken[index].append(term)
+                else:
+                    doubtful.append((index, term))
+
+        hinted = self.with_every_term([marking(segments[i], [term]) for i, term in doubtful])
+        theirs = self._unmarked_log_probs(hinted)
+        own = self._unmarked_log_probs([drafts[index] for index, _ in doubtful])
+        for (index, term), with_hint, without in zip(doubtful, theirs, own, strict=True):
+            if with_hint > without - _HINT_ALLOWANCE:
                 taken[index].append(term)
-                drafts[index] = hinted[at]
-        several = [index for index, terms in taken.items() if len(terms) > 1]
-        together = self.with_every_term([marking(segments[i], taken[i]) for i in several])
-        for index, draft in zip(several, together, strict=True):
+
+        marked = [marking(segments[index], sorted(terms)) for index, terms in taken.items()]
+        for index, draft in zip(taken, self.with_every_term(marked), strict=True):
             drafts[index] = draft
         return drafts
+
+    def _lacking(self, segment: Segment, draft: Draft) -> list[Span]:
+        terms = [span for span in segment.spans if span.kind == "term"]
+        text = self.text(draft) if terms else ""
+        return [term for term in terms if not any(target in text for target in term.targets)]
+
+    def _is_rare(self, words: str) -> bool:
+        """Whether training saw a word too seldom to give it a subword of its own."""
+        source = self.pipeline.source
+        return len(source.encode(words)) > len(source.words(words))
 
     def _unmarked_log_probs(self, drafts: Sequence[Draft]) -> list[float]:
         """How likely each finished text is, given its source with nothing marked."""
@@ -96,6 +105,13 @@ class Drafter:
         ]
         targets = [[*target.encode(target.clean(self.text(draft))), EOS] for draft in drafts]
         return [float(log_probs.sum()) for log_probs, _ in self.engine.follow(sources, targets)]
+
+
+def _is_copy(term: Span, words: str) -> bool:
+    """Also of an inflected form: `live` for `lived`, or `living`."""
+    return all(
+        target.lower()[: max(len(target) - 1, 2)] in words.lower() for target in term.targets
+    )
 
 
 def _using(draft: Draft, place: int, target: str) -> Draft:

@@ -135,7 +135,7 @@ class Translator:
 
 
 def _translation(text: str, hypothesis: Hypothesis) -> Translation:
-    _, _, score, cut_off, forced = hypothesis
+    _, score, cut_off, forced = hypothesis
     return Translation(text, score, cut_off, forced, [Candidate(text, score)], [])
 
 

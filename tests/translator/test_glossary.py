@@ -4,6 +4,7 @@ import pytest
 
 from nmt import Translator, UserError
 from nmt.glossary import Glossary
+from nmt.text.document import encode_line, with_terms
 from tests.runs import SAMPLE
 
 
@@ -65,11 +66,19 @@ def test_a_glossary_for_other_languages_or_a_bare_path_is_refused(translator):
         translator.translate(["Hello."], glossary="terms.tsv")
 
 
-def test_a_declined_hint_leaves_the_name_under_it_protected(translator):
+def test_dropping_a_hint_leaves_the_name_under_it_protected(translator):
+    glossary = Glossary({"COVID-19": "新冠肺炎"})
+    [marked] = encode_line(translator.pipeline, "COVID-19 is dangerous.", glossary.find)
+    [span] = with_terms(translator.pipeline, marked, []).spans
+    assert span.targets == ("COVID-19",)
+
+
+def test_a_hint_that_only_repeats_its_term_is_taken_for_a_name_alone(translator):
+    entries = {word: word for word in ("Kubernetes", "storytelling", "music")}
     result = translate(
-        translator, "COVID-19 is dangerous.", {"COVID-19": "香蕉"}, glossary_mode="hints"
+        translator, "Kubernetes likes storytelling and music.", entries, glossary_mode="hints"
     )
-    assert "COVID-19" in result.text or "香蕉" in result.text
+    assert [word in result.text for word in entries] == [True, False, False]
 
 
 @pytest.mark.parametrize(
