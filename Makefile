@@ -7,7 +7,7 @@ INSTALL := $(BIN)/python -m pip install --quiet --constraint constraints.txt
 demo: .venv/installed
 	$(BIN)/python train.py
 	$(BIN)/python translate.py --model runs/sample \
-		"Where is the train station?" "I would like a cup of tea." "It is very cold today."
+		"Where is the station?" "My sister likes coffee." "We are going to the park tomorrow."
 
 test: .venv/installed-dev
 	$(BIN)/ruff format --check .
