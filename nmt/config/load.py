@@ -1,6 +1,8 @@
 """A config from its three sources: the file, then `--set`, then flags."""
 
 import logging
+import os
+import sys
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from difflib import get_close_matches
@@ -125,5 +127,7 @@ def _relative_to(folder: Path, corpus: Any) -> Any:
         return [_relative_to(folder, each) for each in corpus]
     if not isinstance(corpus, str):
         return corpus  # for the schema to refuse
+    if sys.getfilesystemencoding() == "ascii":  # the C locale, where names are UTF-8 all the same
+        corpus = os.fsdecode(corpus.encode())
     parts = [corpus] if (folder / corpus).exists() else corpus.split(",")
     return ",".join(str((folder / Path(part).expanduser()).resolve()) for part in parts)

@@ -1,4 +1,7 @@
+import os
 import re
+import subprocess
+import sys
 
 import pytest
 
@@ -75,3 +78,16 @@ def test_the_manual_lists_every_model_and_train_setting():
     manual = (ROOT / "docs" / "configuration.md").read_text("utf-8")
     keys = {key for key in flatten(Config().model_dump()) if not key.startswith("data.")}
     assert set(re.findall(r"^\| `((?:model|train)\.\w+)`", manual, re.MULTILINE)) == keys
+
+
+def test_a_chinese_file_name_is_found_in_the_c_locale(tmp_path):
+    (tmp_path / "语料.tsv").touch()
+    (tmp_path / "config.yaml").write_text("data: {train: 语料.tsv}", "utf-8")
+    program = (
+        "from pathlib import Path; from nmt.config.load import load_config;"
+        "open(load_config(Path('config.yaml'), {}, ()).data.train[0])"
+    )
+    locale = {"LC_ALL": "C", "PYTHONCOERCECLOCALE": "0", "PYTHONUTF8": "0"}
+    subprocess.run(
+        [sys.executable, "-c", program], cwd=tmp_path, env=os.environ | locale, check=True
+    )
