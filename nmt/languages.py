@@ -15,6 +15,11 @@ def base_language(code: str) -> str:
     return "zh" if base in _CHINESE else base
 
 
+def same_direction(one: tuple[str, str], other: tuple[str, str]) -> bool:
+    """For two pairs of a source and a target language."""
+    return list(map(base_language, one)) == list(map(base_language, other))
+
+
 def is_chinese(code: str) -> bool:
     return base_language(code) == "zh"
 

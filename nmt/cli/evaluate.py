@@ -17,7 +17,7 @@ from nmt.cli.loading import languages_of, load_glossary, load_translator, requir
 from nmt.cli.options import option
 from nmt.config.request import Request
 from nmt.errors import UserError
-from nmt.languages import base_language, is_chinese
+from nmt.languages import is_chinese, same_direction
 
 if TYPE_CHECKING:
     from nmt.translator import Translator
@@ -121,7 +121,7 @@ def _languages(
     for folder, translator in zip(models, translators, strict=True):
         own = languages_of(translator)
         src, tgt = src or own[0], tgt or own[1]
-        if list(map(base_language, own)) != [base_language(src), base_language(tgt)]:
+        if not same_direction(own, (src, tgt)):
             raise UserError(
                 f"{folder} translates {own[0]} to {own[1]}, but this evaluation is of {src} to "
                 f"{tgt}. Give models of one direction, and leave out --src and --tgt."

@@ -8,6 +8,7 @@ from nmt.bundle import SAMPLE_CONFIG
 from nmt.cli import options
 from nmt.cli.console import printable, tell
 from nmt.cli.options import option
+from nmt.cli.prepare import data_flags
 from nmt.errors import UserError
 from nmt.languages import base_language
 
@@ -48,13 +49,7 @@ def train(
     from nmt.config.load import load_config
 
     flags = {
-        "data.train": train,
-        "data.dev": dev,
-        "data.test": test,
-        "data.src": src,
-        "data.tgt": tgt,
-        "data.encoding": encoding,
-        "data.columns": columns,
+        **data_flags(train, dev, test, src, tgt, encoding, columns),
         "train.minutes": minutes,
         "train.steps": steps,
         "train.epochs": epochs,

@@ -47,8 +47,7 @@ Pairs = list[tuple[str, str]]
 def prepare(settings: DataSettings, out: Path, workers: int | None = None) -> PreparedData:
     """Prepare the corpora in `out`, unless it already holds exactly that."""
     expected = fingerprint(settings)
-    inputs = [path for corpora in _files(settings).values() for paths in corpora for path in paths]
-    with owned_folder(out, "prepared data", inputs):
+    with owned_folder(out, "prepared data", input_files(settings)):
         with suppress(UserError):
             existing = PreparedData.load(out)
             if existing.fingerprint == expected and all((out / n).is_file() for n in READABLE):
@@ -73,6 +72,10 @@ def fingerprint(settings: DataSettings) -> dict[str, str]:
     for split, corpora in _files(settings).items():
         described[split] = [list(map(_describe, paths)) for paths in corpora]
     return {k: hashlib.sha256(json.dumps(v).encode()).hexdigest() for k, v in described.items()}
+
+
+def input_files(settings: DataSettings) -> list[Path]:
+    return [path for corpora in _files(settings).values() for paths in corpora for path in paths]
 
 
 def _files(settings: DataSettings) -> dict[str, list[list[Path]]]:

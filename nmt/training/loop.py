@@ -65,12 +65,12 @@ class Loop:
         position, settings = self.position, self.settings
         self.learner.warm_up(next(self._deliveries(torch.device("cpu"))))
         with deferred_interruption() as requests_to_stop:
-            self.began = time.perf_counter() - position.seconds
+            began = time.perf_counter() - position.seconds
             for delivery in self._deliveries(self.learner.model.device):
                 self._step(delivery)
-                position.seconds = time.perf_counter() - self.began
-                position.seconds, position.last_step, interrupted = self.team.from_leader(
-                    (position.seconds, position.last_step, bool(requests_to_stop))
+                position.seconds = time.perf_counter() - began
+                position.seconds, interrupted = self.team.from_leader(
+                    (position.seconds, bool(requests_to_stop))
                 )
                 is_over = schedule.is_over(settings, position)
                 if self.team.leads:

@@ -9,9 +9,8 @@ import torch
 from nmt.checkpoint.model_folder import new_model
 from nmt.checkpoint.tensors import damaged
 from nmt.config.schema import Config
-from nmt.corpus.prepare import fingerprint, prepare
+from nmt.corpus.prepare import fingerprint, input_files, prepare
 from nmt.corpus.prepared import PreparedData
-from nmt.corpus.read import corpus_files
 from nmt.errors import UserError
 from nmt.fast.workers import torch_threads
 from nmt.files.folders import owned_folder
@@ -39,8 +38,7 @@ def train(
     if data:
         config = config.model_copy(update={"data": data.settings})
     folder = RunFolder(out, config, data.fingerprint if data else fingerprint(config.data))
-    corpora = filter(None, (*config.data.train, config.data.dev, config.data.test))
-    inputs = [*inputs, *(path for corpus in corpora for path in corpus_files(corpus))]
+    inputs = [*inputs, *input_files(config.data)]
     with (
         torch_threads(1 if config.train.fast else pick_threads(config.train.threads)),
         join_team(device) as team,

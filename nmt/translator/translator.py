@@ -10,7 +10,7 @@ from nmt.checkpoint.model_folder import load_model
 from nmt.config.request import Request
 from nmt.errors import UserError
 from nmt.fast.workers import torch_threads
-from nmt.languages import base_language
+from nmt.languages import same_direction
 from nmt.limits import MAX_SENTENCE_TOKENS
 from nmt.model.hardware import pick_device
 from nmt.model.seq2seq import Seq2Seq
@@ -94,10 +94,7 @@ class Translator:
         if not isinstance(glossary, Glossary):
             raise TypeError("glossary must be a Glossary, as from Glossary.load(path, src, tgt)")
         ours = self.pipeline.source.language, self.pipeline.target.language
-        if list(map(base_language, ours)) != [
-            base_language(glossary.src),
-            base_language(glossary.tgt),
-        ]:
+        if not same_direction(ours, (glossary.src, glossary.tgt)):
             raise UserError(
                 f"The glossary is from {glossary.src} to {glossary.tgt}, and the model from "
                 f"{ours[0]} to {ours[1]}. Load the glossary with the model's languages."
