@@ -4,14 +4,18 @@ from typing import Literal
 
 from pydantic import Field
 
+from nmt.config.augment import AugmentSettings
 from nmt.config.base import Settings
 from nmt.config.data import DataSettings
+from nmt.config.vectors import VectorSettings
 
 BUDGET_KEYS = ("minutes", "steps", "epochs")
 
 
 class ModelSettings(Settings):
     attention: Literal["bahdanau", "none"] = "bahdanau"
+    cell: Literal["gru", "lstm", "rnn"] = "gru"
+    contextual: str | None = None
     embedding_size: int = Field(default=256, ge=2, le=8192)
     hidden_size: int = Field(default=256, ge=2, le=8192, multiple_of=2)
     attention_size: int = Field(default=128, ge=1, le=8192)
@@ -47,3 +51,5 @@ class Config(Settings):
     data: DataSettings = DataSettings()
     model: ModelSettings = ModelSettings()
     train: TrainSettings = TrainSettings()
+    augment: AugmentSettings = AugmentSettings()
+    vectors: VectorSettings = VectorSettings()

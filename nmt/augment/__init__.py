@@ -1,0 +1,1 @@
+"""Noise on training pairs, one method a file."""

@@ -1,0 +1,7 @@
+"""Settings for starting the embeddings from word vectors."""
+
+from nmt.config.base import Settings
+
+
+class VectorSettings(Settings):
+    pass

@@ -1,0 +1,1 @@
+"""Scores and analyses as one HTML page, and attention as pictures."""

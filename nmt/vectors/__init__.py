@@ -1,0 +1,1 @@
+"""Word vectors: training, reading and exploring them, and starting embeddings from them."""
