@@ -12,6 +12,12 @@ SHAPES = {
     "no attention": {"attention": "none"},
     "deep": {"encoder_layers": 2, "decoder_layers": 3, "embedding_size": 20},
 }
+CELLS = {
+    "lstm": {"cell": "lstm"},
+    "deep lstm": {"cell": "lstm", **SHAPES["deep"]},
+    "rnn": {"cell": "rnn"},
+}
+EVERY_SHAPE = SHAPES | CELLS  # nmt.fast has only the first
 
 
 def random_network(vocab=150, seed=0, **settings):

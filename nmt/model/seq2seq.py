@@ -24,14 +24,26 @@ class Seq2Seq(nn.Module):
     def device(self) -> torch.device:
         return self.decoder.output_bias.device
 
+    @property
+    def is_tuned(self) -> bool:
+        """Whether `nmt.fast` has kernels for this network."""
+        return self.settings.cell == "gru" and self.can_be_recorded
+
+    @property
+    def can_be_recorded(self) -> bool:
+        """Whether a step needs no work on the host, so that a CUDA graph can hold it."""
+        return self.settings.contextual is None
+
     def set_dropout(self, probability: float) -> None:
         self.encoder.dropout.set(probability)
         self.decoder.dropout.set(probability)
 
     def start(self, source: Tensor) -> tuple[list[Tensor], Memory]:
         """Padded ids [batch, length] to the decoder's first state and what it may look at."""
-        padding = source == PAD
-        annotations, summary = self.encoder(source, (~padding).sum(dim=1))
+        return self.start_from(self.encoder.embed(source), source == PAD)
+
+    def start_from(self, embedded: Tensor, padding: Tensor) -> tuple[list[Tensor], Memory]:
+        annotations, summary = self.encoder(embedded, (~padding).sum(dim=1))
         memory = self.decoder.attention.remember(annotations, summary, padding)
         return self.decoder.start(summary), memory
 
@@ -41,7 +53,12 @@ class Seq2Seq(nn.Module):
         Gives logits [batch, steps, vocabulary] and alignments [batch, steps, source length].
         """
         hidden, memory = self.start(source)
-        embedded = self.decoder.embed(previous)
+        return self.decode(hidden, memory, self.decoder.embed(previous))
+
+    def decode(
+        self, hidden: list[Tensor], memory: Memory, embedded: Tensor
+    ) -> tuple[Tensor, Tensor]:
+        """One decoder step for each token of `embedded` [batch, steps, embedding]."""
         outputs, alignments = [], []
         for token in embedded.unbind(dim=1):
             hidden, output, alignment = self.decoder.step(token, hidden, memory)

@@ -4,12 +4,12 @@ from torch.nn.utils.rnn import pack_padded_sequence, pad_packed_sequence
 
 from nmt import UserError
 from nmt.model.dropout import Dropout
-from nmt.model.encoder import BidirectionalGRU
+from nmt.model.encoder import Bidirectional
 from nmt.model.hardware import explain_out_of_memory, pick_device
 from nmt.model.seq2seq import pad, shift_right
 from nmt.tokens import PAD
 from nmt.training.loss import mix_in_predictions, summed_loss
-from tests.networks import SHAPES, random_network, random_sentences
+from tests.networks import EVERY_SHAPE, random_network, random_sentences
 
 
 def batch(sources, targets):
@@ -17,21 +17,25 @@ def batch(sources, targets):
     return tuple(map(torch.from_numpy, (pad(sources), shift_right(target), target)))
 
 
-def test_the_encoder_equals_a_packed_bidirectional_gru():
-    ours, theirs = BidirectionalGRU(6, 8), torch.nn.GRU(6, 4, batch_first=True, bidirectional=True)
+@pytest.mark.parametrize("cell", ["gru", "lstm", "rnn"])
+def test_the_encoder_equals_torchs_packed_bidirectional_one(cell):
+    ours = Bidirectional(cell, 6, 8)
+    theirs = getattr(torch.nn, cell.upper())(6, 4, batch_first=True, bidirectional=True)
     for own, other in zip(ours.parameters(), theirs.parameters(), strict=True):
         other.data = own.data
     inputs, lengths = torch.randn(3, 5, 6), torch.tensor([5, 3, 1])
     states, final = ours(inputs, lengths)
     packed, expected_final = theirs(pack_padded_sequence(inputs, lengths, batch_first=True))
+    if cell == "lstm":
+        expected_final, _ = expected_final
     real = torch.arange(5) < lengths[:, None]
     torch.testing.assert_close(states[real], pad_packed_sequence(packed, batch_first=True)[0][real])
     torch.testing.assert_close(final, torch.cat(tuple(expected_final), dim=1))
 
 
-@pytest.mark.parametrize("shape", SHAPES)
+@pytest.mark.parametrize("shape", EVERY_SHAPE)
 def test_a_batch_costs_the_sum_of_its_pairs_even_with_rows_of_padding(shape):
-    model = random_network(**SHAPES[shape])
+    model = random_network(**EVERY_SHAPE[shape])
     sources, targets = random_sentences(4, seed=1), random_sentences(4, seed=2)
     alone = sum(
         summed_loss(model, *batch([s], [t]), 0.1) for s, t in zip(sources, targets, strict=True)
