@@ -9,3 +9,4 @@ MAX_BEAM = 200
 MAX_ARCHIVE_EXPANSION = 500
 # Attention takes time in the square of a sentence's length. Only --no-split can reach this.
 MAX_SENTENCE_TOKENS = 2000
+MAX_VECTOR_WIDTH = 8192
