@@ -19,6 +19,7 @@ class Request:
     glossary: Any = None  # a Glossary
     glossary_mode: Literal["strict", "hints"] = "strict"
     alignments: bool = False
+    sample_seed: int | None = None  # draws a translation at random, in place of the beam
 
     def __post_init__(self) -> None:
         if not 1 <= self.beam <= MAX_BEAM:
@@ -33,5 +34,9 @@ class Request:
                 f"The length penalty must be from 0 to {MAX_LENGTH_PENALTY}, "
                 f"not {self.length_penalty}."
             )
+        if self.sample_seed is not None and self.sample_seed < 0:
+            raise UserError(f"The sampling seed must be 0 or more, not {self.sample_seed}.")
+        if self.sample_seed is not None and self.nbest > 1:
+            raise UserError("Sampling gives one translation. For more, sample with other seeds.")
         if self.glossary_mode not in ("strict", "hints"):
             raise UserError(f"The glossary mode is strict or hints, not {self.glossary_mode!r}.")

@@ -1,4 +1,4 @@
-"""Batched beam search. With a beam of one it is greedy search.
+"""Batched beam search. With a beam of one it is greedy search, or else sampling.
 
 The live hypotheses of all sentences are the rows of one flat list, grouped by sentence, so a
 sentence that is finished or sure of itself costs less.
@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from nmt.search import sampling
 from nmt.search.constraints import allowed_next, slots_in
 from nmt.search.scorer import Scorer
 from nmt.tokens import BOS, EOS, PAD
@@ -24,6 +25,12 @@ class SearchSettings:
     prune: bool = False
     # While it competes for the beam, a hypothesis is charged this for each slot that it owes.
     slot_charge: float = 2.0
+    # With a seed, each token is drawn at random from the likeliest few.
+    sample_seed: int | None = None
+
+    def __post_init__(self) -> None:
+        if self.sample_seed is not None and self.beam != 1:
+            raise ValueError("sampling takes a beam of 1")
 
 
 class Hypothesis(NamedTuple):
@@ -50,6 +57,10 @@ def beam_search(
     margins = _margins(source) if settings.prune else np.full(len(source), np.inf)
     finished = _Finished(len(source), settings.nbest)
     longest_penalty = (limits + 1.0) ** settings.length_penalty
+    count, luck = settings.beam, None
+    if settings.sample_seed is not None:
+        count = sampling.CHOICES
+        luck = sampling.random_numbers(settings.sample_seed, source, limits.max() + 1)
 
     state = scorer.start(source)
     sentence = np.arange(len(source))
@@ -61,7 +72,7 @@ def beam_search(
 
     while len(sentence):
         length = history.shape[1]  # counting the token that is about to be written
-        prediction, state = scorer.step(history[:, -1], state, settings.beam)
+        prediction, state = scorer.step(history[:, -1], state, count)
         room = limits[sentence] - (length - 1)
         tokens, gains = allowed_next(prediction, owed, room, first=length == 1)
         totals = priorities = log_prob[:, None] + gains
@@ -72,6 +83,8 @@ def beam_search(
             priorities[:, -owed.shape[1] :] += settings.slot_charge
 
         parent, choice = _best_of_each_sentence(priorities, sentence, settings.beam, margins)
+        if luck is not None:
+            choice = sampling.draw(gains, luck[sentence, length - 1])
         sentence, token, log_prob = sentence[parent], tokens[parent, choice], totals[parent, choice]
 
         score = log_prob / length**settings.length_penalty

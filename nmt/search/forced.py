@@ -8,11 +8,13 @@ import torch
 from nmt.model.seq2seq import Seq2Seq, pad, shift_right
 from nmt.tokens import PAD
 
+Followed = tuple[np.ndarray, np.ndarray]
+
 
 @torch.inference_mode()
 def follow(
     model: Seq2Seq, sources: Sequence[Sequence[int]], targets: Sequence[Sequence[int]]
-) -> list[tuple[np.ndarray, np.ndarray]]:
+) -> list[Followed]:
     """For each target, its tokens' log-probabilities and its alignment [target, source]."""
     padded = pad(targets)
     source, previous, target = (
@@ -32,4 +34,21 @@ def follow(
             targets,
             strict=True,
         )
+    ]
+
+
+def follow_together(
+    models: Sequence[Seq2Seq], sources: Sequence[Sequence[int]], targets: Sequence[Sequence[int]]
+) -> list[Followed]:
+    """`follow` for an ensemble: the mean probability, and the mean alignment of those with one."""
+    followed = [follow(model, sources, targets) for model in models]
+    if len(models) == 1:
+        return followed[0]
+    attending = [at for at, model in enumerate(models) if model.settings.attention != "none"]
+    return [
+        (
+            np.logaddexp.reduce([log_probs for log_probs, _ in each]) - np.log(len(models)),
+            np.mean([each[at][1] for at in attending or [0]], axis=0),
+        )
+        for each in zip(*followed, strict=True)
     ]

@@ -52,16 +52,21 @@ class PlainScorer:
             return PlainState(*self.model.start(torch.from_numpy(source).to(self.model.device)))
 
     @torch.inference_mode()
-    def step(
-        self, tokens: np.ndarray, state: PlainState, count: int
-    ) -> tuple[Prediction, PlainState]:
+    def logits(self, tokens: np.ndarray, state: PlainState) -> tuple[Tensor, PlainState]:
         decoder, device = self.model.decoder, self.model.device
         with autocast(device, self.precision):
             embedded = decoder.embed(torch.from_numpy(tokens).to(device))
             hidden, output, _ = decoder.step(embedded, state.hidden, state.memory)
-            log_probs = decoder.logits(output, embedded).float().log_softmax(dim=-1)
-        special, ordinary = log_probs[:, :SPECIAL_COUNT], log_probs[:, SPECIAL_COUNT:]
-        best, index = ordinary.topk(min(count, ordinary.size(1)))
-        parts = (special, best, index + SPECIAL_COUNT)
-        prediction = Prediction(*(part.cpu().numpy() for part in parts))
-        return prediction, PlainState(hidden, state.memory)
+            return decoder.logits(output, embedded), PlainState(hidden, state.memory)
+
+    def step(
+        self, tokens: np.ndarray, state: PlainState, count: int
+    ) -> tuple[Prediction, PlainState]:
+        logits, state = self.logits(tokens, state)
+        return prediction_from(logits.float().log_softmax(dim=-1), count), state
+
+
+def prediction_from(log_probs: Tensor, count: int) -> Prediction:
+    special, ordinary = log_probs[:, :SPECIAL_COUNT], log_probs[:, SPECIAL_COUNT:]
+    best, index = ordinary.topk(min(count, ordinary.size(1)))
+    return Prediction(*(part.cpu().numpy() for part in (special, best, index + SPECIAL_COUNT)))

@@ -1,8 +1,8 @@
-"""Ids in, ids out: runs a model over any number of sentences, in batches, on its hardware."""
+"""Ids in, ids out: runs a model or an ensemble over any number of sentences, in batches."""
 
 from collections.abc import Callable, Sequence
 from operator import attrgetter
-from typing import TypeVar
+from typing import Any, TypeVar
 
 import numpy as np
 
@@ -10,7 +10,8 @@ from nmt.fast.workers import Workers
 from nmt.model.hardware import explain_out_of_memory, pick_threads, search_precision
 from nmt.model.seq2seq import Seq2Seq, pad
 from nmt.search.beam import Hypothesis, SearchSettings, beam_search
-from nmt.search.forced import follow
+from nmt.search.ensemble import EnsembleScorer
+from nmt.search.forced import Followed, follow_together
 from nmt.search.scorer import PlainScorer, Scorer
 
 Ids = Sequence[int]
@@ -28,16 +29,23 @@ _INSISTENT_CHARGE = 8.0
 
 
 class Engine:
-    def __init__(self, model: Seq2Seq, precision: str, threads: int | None, fast: bool) -> None:
-        self.model = model
-        on_cpu = model.device.type == "cpu"
-        self.precision = search_precision(precision, model.device, fast)
-        self._workers = Workers(pick_threads(threads), _MAX_WORKERS if on_cpu and fast else 1)
-        self._scorer: Scorer = PlainScorer(model, self.precision)
-        if on_cpu and fast:
+    def __init__(
+        self, model: Seq2Seq | Sequence[Seq2Seq], precision: str, threads: int | None, fast: bool
+    ) -> None:
+        self.models = list(model) if isinstance(model, Sequence) else [model]
+        self.model = self.models[0]
+        device = self.model.device
+        fast = fast and device.type == "cpu" and all(each.is_tuned for each in self.models)
+        fast = fast and len(self.models) == 1
+        self.precision = search_precision(precision, device, fast)
+        self._workers = Workers(pick_threads(threads), _MAX_WORKERS if fast else 1)
+        kind: Any = PlainScorer
+        if fast:
             from nmt.fast.scorer import FastScorer
 
-            [self._scorer] = self._workers.map(FastScorer, [model], [self.precision])
+            kind = FastScorer
+        scorers = self._workers.map(lambda each: kind(each, self.precision), self.models)
+        self._scorer: Scorer = EnsembleScorer(scorers) if len(scorers) > 1 else scorers[0]
 
     def search(self, sources: Sequence[Ids], settings: SearchSettings) -> list[list[Hypothesis]]:
         found = self._search(sources, settings)
@@ -54,13 +62,12 @@ class Engine:
             found[index] = [hypothesis._replace(forced=True) for hypothesis in fitting]
         return found
 
-    def follow(
-        self, sources: Sequence[Ids], targets: Sequence[Ids]
-    ) -> list[tuple[np.ndarray, np.ndarray]]:
+    def follow(self, sources: Sequence[Ids], targets: Sequence[Ids]) -> list[Followed]:
         """The log-probability of each token of each target, and the target's alignment."""
 
-        def run(batch: list[int]) -> list[tuple[np.ndarray, np.ndarray]]:
-            return follow(self.model, [sources[i] for i in batch], [targets[i] for i in batch])
+        def run(batch: list[int]) -> list[Followed]:
+            pairs = [sources[i] for i in batch], [targets[i] for i in batch]
+            return follow_together(self.models, *pairs)
 
         return self._in_batches(run, list(map(len, targets)), _FOLLOW_WIDTH)
 

@@ -1,12 +1,12 @@
 """Lines of raw text to their translations."""
 
 from collections.abc import Callable, Iterable, Sequence
+from dataclasses import replace
 from itertools import islice
-from pathlib import Path
+from os import PathLike
 from typing import Any
 
 from nmt.bundle import SHIPPED_MODEL
-from nmt.checkpoint.model_folder import load_model
 from nmt.config.request import Request
 from nmt.errors import UserError
 from nmt.fast.workers import torch_threads
@@ -21,13 +21,14 @@ from nmt.text.spans import Span
 from nmt.tokens import EOS
 from nmt.translator.drafting import Draft, Drafter
 from nmt.translator.engine import Engine
+from nmt.translator.members import load_members
 from nmt.translator.results import Alignment, Candidate, Translation, join
 
 
 class Translator:
     def __init__(
         self,
-        model: Seq2Seq,
+        model: Seq2Seq | Sequence[Seq2Seq],
         pipeline: Pipeline,
         precision: str = "auto",
         threads: int | None = None,
@@ -43,17 +44,20 @@ class Translator:
     @classmethod
     def load(
         cls,
-        folder: str | Path = SHIPPED_MODEL,
+        folder: str | PathLike | Iterable[str | PathLike] = SHIPPED_MODEL,
         device: str = "auto",
         precision: str = "auto",
         threads: int | None = None,
         fast: bool = True,
     ) -> "Translator":
-        """The model in a model or run folder. `fast=False` runs it in plain torch."""
+        """The model in a model or run folder, or the ensemble of those in a list of folders.
+
+        `fast=False` runs it in plain torch.
+        """
         chosen = pick_device(str(device))
         with torch_threads(1):
-            model, pipeline = load_model(Path(folder))
-        return cls(model.to(chosen), pipeline, precision, threads, fast)
+            models, pipeline = load_members(folder)
+        return cls([model.to(chosen) for model in models], pipeline, precision, threads, fast)
 
     def translate(self, lines: Iterable[str], beam: int = 5, **options: Any) -> list[Translation]:
         """One translation for each line. The options are the fields of `Request`."""
@@ -74,6 +78,8 @@ class Translator:
         segments = [segment for line in lines for segment in line]
         _refuse_overlong(segments)
         settings = SearchSettings(request.beam, 1, request.length_penalty, prune=not request.exact)
+        if request.sample_seed is not None:
+            settings = replace(settings, beam=1, sample_seed=request.sample_seed)
         drafter = Drafter(self.engine, self.pipeline, settings)
         is_strict = request.glossary_mode == "strict"
         drafts = drafter.with_every_term(segments) if is_strict else drafter.with_hints(segments)
@@ -118,7 +124,7 @@ class Translator:
             sentence.nbest.extend(sentence.nbest[-1:] * (request.nbest - len(sentence.nbest)))
 
     def _add_alignments(self, drafts: list[Draft], sentences: list[Translation]) -> None:
-        if self.engine.model.settings.attention == "none":
+        if all(model.settings.attention == "none" for model in self.engine.models):
             raise UserError("This model has no attention, and so no alignments.")
         translated = [index for index, draft in enumerate(drafts) if draft.segment.ids]
         sources = [drafts[index].segment.ids for index in translated]

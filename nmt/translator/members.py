@@ -1,0 +1,42 @@
+"""Loading the models of an ensemble, which must all read and write the same ids."""
+
+from collections.abc import Iterable
+from os import PathLike
+from pathlib import Path
+
+from nmt.checkpoint.model_folder import load_model
+from nmt.errors import UserError
+from nmt.languages import same_direction
+from nmt.model.seq2seq import Seq2Seq
+from nmt.text.pipeline import Pipeline
+
+
+def load_members(
+    folders: str | PathLike | Iterable[str | PathLike],
+) -> tuple[list[Seq2Seq], Pipeline]:
+    paths = [Path(folders)] if isinstance(folders, str | PathLike) else list(map(Path, folders))
+    if not paths:
+        raise UserError("The list of models is empty. Name at least one folder.")
+    models, pipelines = zip(*map(load_model, paths), strict=True)
+    for path, pipeline in zip(paths[1:], pipelines[1:], strict=True):
+        if difference := _difference(pipelines[0], pipeline):
+            raise UserError(
+                f"{paths[0]} and {path} cannot be an ensemble: their {difference} differ. Train "
+                "the members on one folder from `nmt prepare`, with --data and another --seed."
+            )
+    return list(models), pipelines[0]
+
+
+def _difference(one: Pipeline, other: Pipeline) -> str | None:
+    if not same_direction(*((each.settings.src, each.settings.tgt) for each in (one, other))):
+        return "languages"
+    for name, ours, theirs in (
+        ("source", one.source, other.source),
+        ("target", one.target, other.target),
+    ):
+        if ours.subwords.pieces != theirs.subwords.pieces:
+            return f"{name} vocabularies"
+    for key in ("clean", "segmenter"):
+        if getattr(one.settings, key, 0) != getattr(other.settings, key, 0):
+            return f"data.{key} settings"
+    return None
