@@ -7,19 +7,33 @@ from pathlib import Path
 import torch
 
 from nmt.checkpoint.tensors import check_format, damaged, load_tensors, save_tensors
-from nmt.config.schema import ModelSettings
+from nmt.config.schema import Config, ModelSettings
 from nmt.errors import UserError
 from nmt.files.atomic import write_text
+from nmt.model.optional.contextual import ContextualEmbedding
 from nmt.model.seq2seq import Seq2Seq
 from nmt.text.pipeline import Pipeline
 
 FORMAT = 1
 MANIFEST = "model.json"
 WEIGHTS = "model.safetensors"
+FROZEN_ENCODER = "contextual.safetensors"
 
 
-def new_model(settings: ModelSettings, pipeline: Pipeline) -> Seq2Seq:
-    return Seq2Seq(settings, pipeline.source.vocab_size, pipeline.target.vocab_size)
+def new_model(settings: ModelSettings, pipeline: Pipeline, folder: Path | None = None) -> Seq2Seq:
+    """With random weights. A frozen encoder comes from `folder`, if that holds one."""
+    model = Seq2Seq(settings, pipeline.source.vocab_size, pipeline.target.vocab_size)
+    if settings.contextual is not None:
+        from nmt.checkpoint.frozen_encoder import fetch_encoder, load_encoder
+
+        decode = pipeline.source.subwords.decode
+        with torch.random.fork_rng(devices=[]):  # a seed gives the same weights either way
+            if folder and (folder / FROZEN_ENCODER).exists():
+                frozen = load_encoder(folder / FROZEN_ENCODER, decode)
+            else:
+                frozen = fetch_encoder(settings.contextual, decode)
+        model.encoder.embedding = ContextualEmbedding(model.encoder.embedding, frozen)
+    return model
 
 
 def as_stored(model: Seq2Seq) -> Seq2Seq:
@@ -29,9 +43,14 @@ def as_stored(model: Seq2Seq) -> Seq2Seq:
 
 def save_model(folder: Path, model: Seq2Seq, pipeline: Pipeline) -> None:
     pipeline.save(folder)
+    if isinstance(model.encoder.embedding, ContextualEmbedding):
+        from nmt.checkpoint.frozen_encoder import save_encoder
+
+        save_encoder(folder / FROZEN_ENCODER, model.encoder.embedding.frozen)
     save_tensors(folder / WEIGHTS, {name: x.half() for name, x in model.state_dict().items()})
     # Written last, so a folder that has a manifest is whole.
-    manifest = {"format": FORMAT, "model": model.settings.model_dump()}
+    settings = Config(model=model.settings).portable().model
+    manifest = {"format": FORMAT, "model": settings.model_dump()}
     write_text(folder / MANIFEST, json.dumps(manifest, indent=2) + "\n")
 
 
@@ -48,9 +67,11 @@ def load_model(folder: Path) -> tuple[Seq2Seq, Pipeline]:
         raise damaged(folder / MANIFEST) from error
     pipeline = Pipeline.load(folder)
     weights, _ = load_tensors(folder / WEIGHTS)
+    if settings.contextual is not None and not (folder / FROZEN_ENCODER).exists():
+        raise damaged(folder / FROZEN_ENCODER)
     try:
         with torch.random.fork_rng(devices=[]):  # the caller's random numbers are not ours to use
-            model = new_model(settings, pipeline)
+            model = new_model(settings, pipeline, folder)
         model.load_state_dict(weights)
     except RuntimeError as error:
         raise UserError(
