@@ -2,12 +2,12 @@
 
 import copy
 import json
-from pathlib import Path
+from pathlib import Path, PureWindowsPath
 
 import torch
 
 from nmt.checkpoint.tensors import check_format, damaged, load_tensors, save_tensors
-from nmt.config.schema import Config, ModelSettings
+from nmt.config.schema import ModelSettings
 from nmt.errors import UserError
 from nmt.files.atomic import write_text
 from nmt.model.optional.contextual import ContextualEmbedding
@@ -43,14 +43,15 @@ def as_stored(model: Seq2Seq) -> Seq2Seq:
 
 def save_model(folder: Path, model: Seq2Seq, pipeline: Pipeline) -> None:
     pipeline.save(folder)
+    settings = model.settings.model_dump()
     if isinstance(model.encoder.embedding, ContextualEmbedding):
         from nmt.checkpoint.frozen_encoder import save_encoder
 
         save_encoder(folder / FROZEN_ENCODER, model.encoder.embedding.frozen)
+        settings["contextual"] = PureWindowsPath(settings["contextual"]).name
     save_tensors(folder / WEIGHTS, {name: x.half() for name, x in model.state_dict().items()})
     # Written last, so a folder that has a manifest is whole.
-    settings = Config(model=model.settings).portable().model
-    manifest = {"format": FORMAT, "model": settings.model_dump()}
+    manifest = {"format": FORMAT, "model": settings}
     write_text(folder / MANIFEST, json.dumps(manifest, indent=2) + "\n")
 
 
