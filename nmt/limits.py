@@ -10,3 +10,5 @@ MAX_ARCHIVE_EXPANSION = 500
 # Attention takes time in the square of a sentence's length. Only --no-split can reach this.
 MAX_SENTENCE_TOKENS = 2000
 MAX_VECTOR_WIDTH = 8192
+# TER takes time and memory in the square of a line's length.
+MAX_TER_WORDS = 1000
