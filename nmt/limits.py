@@ -12,3 +12,6 @@ MAX_SENTENCE_TOKENS = 2000
 MAX_VECTOR_WIDTH = 8192
 # TER takes time and memory in the square of a line's length.
 MAX_TER_WORDS = 1000
+# A segmenter's user dictionary. jieba's own has 350,000 words, of up to 16 characters.
+MAX_DICTIONARY_WORDS = 1_000_000
+MAX_DICTIONARY_WORD_CHARACTERS = 64
