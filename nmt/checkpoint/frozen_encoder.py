@@ -1,6 +1,7 @@
 """The frozen encoder of `model.contextual`: taken from its original, then kept with the model."""
 
 import json
+import os
 import re
 from pathlib import Path
 
@@ -11,6 +12,7 @@ from nmt.checkpoint.tensors import check_format, damaged, load_tensors, save_ten
 from nmt.errors import UserError
 from nmt.extras import needing
 from nmt.model.optional.contextual import Decode, FrozenEncoder
+from nmt.vectors.hub import is_model
 
 with needing("pretrained", "model.contextual"):
     from tokenizers import Tokenizer
@@ -26,11 +28,14 @@ _FOREIGN = re.compile(r"^_|auto_map|_implementation|_path$")
 def fetch_encoder(name: str, decode: Decode) -> FrozenEncoder:
     """From a Hugging Face model's name or folder. None of its code is run."""
     their_logging.set_verbosity_error()  # it would list the pretraining heads that we leave out
+    origin = os.path.expanduser(name)
     try:
+        if not is_model(name):
+            raise ValueError("there is no such folder")
         network, loading = AutoModel.from_pretrained(
-            name, dtype=torch.float32, trust_remote_code=False, output_loading_info=True
+            origin, dtype=torch.float32, trust_remote_code=False, output_loading_info=True
         )
-        tokenizer = AutoTokenizer.from_pretrained(name, trust_remote_code=False)
+        tokenizer = AutoTokenizer.from_pretrained(origin, trust_remote_code=False)
         # transformers makes up whatever weights or vocabulary it does not find.
         if any("pooler" not in key for key in loading["missing_keys"]):
             raise ValueError("some of its weights are missing")
@@ -46,7 +51,8 @@ def fetch_encoder(name: str, decode: Decode) -> FrozenEncoder:
         reason = str(error).partition("\n")[0].rstrip(".")
         raise UserError(
             f"Cannot use model.contextual={name}: {reason}. Give a Hugging Face text encoder's "
-            "name, such as google-bert/bert-base-uncased, or a folder that holds one."
+            "name, such as google-bert/bert-base-uncased, or a folder that holds one. "
+            "HF_ENDPOINT can name a mirror of the hub."
         ) from error
 
 
