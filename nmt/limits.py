@@ -15,3 +15,5 @@ MAX_TER_WORDS = 1000
 # A segmenter's user dictionary. jieba's own has 350,000 words, of up to 16 characters.
 MAX_DICTIONARY_WORDS = 1_000_000
 MAX_DICTIONARY_WORD_CHARACTERS = 64
+# In one SVG file of alignments.
+MAX_DRAWN_SENTENCES = 100
