@@ -11,7 +11,7 @@ import typer
 from nmt.cli.console import notes_on_stderr, use_utf8
 from nmt.cli.endings import ending_cleanly
 
-COMMANDS = ("train", "translate", "evaluate", "prepare", "inspect", "glossary")
+COMMANDS = ("train", "translate", "evaluate", "prepare", "inspect", "glossary", "vectors")
 
 
 def main() -> NoReturn:
