@@ -8,7 +8,7 @@ from nmt.text.cleaning import Cleaner
 from nmt.text.conventions import learn_conventions
 from nmt.text.document import decode_segment, encode_line, join_sentences
 from nmt.text.pipeline import Pipeline, Side, sentence_prefix
-from nmt.text.subwords import learn_subwords
+from nmt.text.units import Bpe
 from nmt.text.words import Segmenter
 from nmt.tokens import SLOTS
 from tests.runs import SAMPLE
@@ -21,7 +21,7 @@ def _sample(language):
     segmenter, column = Segmenter(language), int(language.startswith("zh"))
     words = [segmenter(sentence_prefix(language) + row.split("\t")[column]) for row in rows]
     counts = Counter(word for sentence in words for word in sentence)
-    return segmenter, words, learn_subwords(counts, 3000)
+    return segmenter, words, Bpe.learn(counts, 3000)
 
 
 def word_pairs(src, tgt):

@@ -11,7 +11,7 @@ import numpy as np
 from nmt.augment.sample import Sample
 from nmt.augment.thesaurus import read_groups
 from nmt.corpus.alignment import Tokens, align
-from nmt.corpus.lexicon import _affordable
+from nmt.corpus.lexicon import affordable
 from nmt.errors import UserError
 from nmt.extras import require
 from nmt.languages import base_language
@@ -62,16 +62,17 @@ def _of_each_member(groups: Iterable[Sequence[str]]) -> Senses:
 
 
 def _same_translation(sample: Sample, stop_words: set[str]) -> Iterable[list[str]]:
-    pairs = _affordable(sample.word_pairs())
+    pairs = affordable(sample.word_pairs())
     if not pairs:
         return []
     source, target = Tokens.of([pair[0] for pair in pairs]), Tokens.of([pair[1] for pair in pairs])
     forward, backward = align(source, target)
     linked = np.flatnonzero(forward.partner >= 0)
     linked = linked[backward.partner[forward.partner[linked]] == linked]
-    # `五年` and `五天` both go with `five`, but each also has a second word that claims it.
-    claims = np.bincount(backward.partner[backward.partner >= 0], minlength=len(source.words))
-    linked = linked[claims[linked] == 1]
+    if not sample.pipeline.source.prefix:
+        # A segmenter's word may be a phrase: `五年` and `五天` both go with `five`, and with more.
+        claims = np.bincount(backward.partner[backward.partner >= 0], minlength=len(source.words))
+        linked = linked[claims[linked] == 1]
     translations = target.types[forward.partner[linked]].tolist()
     links = Counter(zip((source.words[token] for token in linked), translations, strict=True))
     uses = Counter(source.words)

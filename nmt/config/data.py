@@ -1,12 +1,17 @@
 """Settings for reading, cleaning and encoding a corpus."""
 
-from typing import Annotated
+from typing import Annotated, Literal
 
 from pydantic import Field
 
 from nmt.config.base import Settings
 
 LANGUAGE_CODE = r"^[A-Za-z]{2,3}([-_][A-Za-z0-9]{2,8})*$"
+
+Units = Literal["bpe", "unigram", "words", "characters", "hybrid"]
+SegmenterName = Literal["jieba", "forward", "backward", "bidirectional", "thulac", "none"]
+UNIT_KEYS = "source_units", "target_units", "min_count", "segmenter", "dictionary"
+FILTERS = "empty", "copies", "script", "length_ratio", "held_out", "duplicates"
 
 
 class CleanSettings(Settings):
@@ -62,7 +67,12 @@ class DataSettings(Settings):
     max_length: int = Field(default=100, ge=4)
     max_dropped: float = Field(default=0.5, ge=0, le=1)
     clean: CleanSettings = CleanSettings()
+    source_units: Units = "bpe"
+    target_units: Units = "bpe"
+    min_count: int = Field(default=2, ge=1)
+    segmenter: SegmenterName = "jieba"
+    dictionary: str | None = Field(default=None, min_length=1)
 
     def portable(self) -> "DataSettings":
-        """These settings without the corpora's paths, which mean nothing on another machine."""
-        return self.model_copy(update={"train": (), "dev": None, "test": None})
+        """These settings without the files' paths, which mean nothing on another machine."""
+        return self.model_copy(update={"train": (), "dev": None, "test": None, "dictionary": None})

@@ -30,7 +30,7 @@ class Encoder:
     lexicon: Lexicon
 
     def __call__(self, batch: JudgedBatch) -> EncodedBatch:
-        pipeline, limit = self.pipeline, self.pipeline.settings.max_length
+        pipeline, (source_limit, target_limit) = self.pipeline, self.pipeline.max_lengths
         sources, targets, all_links, truncated = [], [], [], 0
         for verdict, (_, joined_source, joined_target) in batch.rows():
             if verdict != Verdict.TRAIN:
@@ -41,11 +41,13 @@ class Encoder:
             links = find_links(pipeline, self.lexicon, source_words, target_words)
             source.append(EOS)
             target.append(EOS)
-            if len(source) > limit or len(target) > limit:
+            if len(source) > source_limit or len(target) > target_limit:
                 truncated += 1
                 # A cut target has no end token: the model must not learn to stop mid-sentence.
-                source, target = [*source[:-1][: limit - 1], EOS], target[:limit]
-                links = [link for link in links if link[1] < limit and link[3] <= limit]
+                source, target = [*source[:-1][: source_limit - 1], EOS], target[:target_limit]
+                links = [
+                    link for link in links if link[1] < source_limit and link[3] <= target_limit
+                ]
             sources.append(source)
             targets.append(target)
             all_links.append(links)

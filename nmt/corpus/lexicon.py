@@ -77,7 +77,7 @@ class _Side:
 
 def learn_lexicon(word_pairs: Sequence[WordPair], src: str, tgt: str) -> Lexicon:
     """The content words and short phrases that both directions of alignment agree on."""
-    pairs = _affordable(word_pairs)
+    pairs = affordable(word_pairs)
     if not pairs:
         return {}
     tokens = Tokens.of([pair[0] for pair in pairs]), Tokens.of([pair[1] for pair in pairs])
@@ -115,7 +115,7 @@ def learn_lexicon(word_pairs: Sequence[WordPair], src: str, tgt: str) -> Lexicon
     return lexicon
 
 
-def _affordable(word_pairs: Sequence[WordPair]) -> list[WordPair]:
+def affordable(word_pairs: Sequence[WordPair]) -> list[WordPair]:
     """The shortest pairs that fit the budget: they cost least, and align best."""
     cells = np.array([len(source) * len(target) for source, target in word_pairs], np.int64)
     order = np.argsort(cells, kind="stable")

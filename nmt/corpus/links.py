@@ -27,6 +27,7 @@ _MIN_TERMS = 2
 _WORDS_PER_TERM = 8
 # Links are searched pair by pair, and what lies this far into a pair is cut from training anyway.
 _MAX_WORDS = 1000
+_INSIDE_A_PIECE = -1
 
 # `one` and `一` are seldom numbers.
 _NUMBER_WORDS = frozenset(
@@ -64,12 +65,24 @@ def find_links(
                     d, kind = d + 1, kind + KINDS * measure_word[0]
             if a in source_ids and b in source_ids and c in target_ids and d in target_ids:
                 _add(links, (source_ids[a], source_ids[b], target_ids[c], target_ids[d], kind))
-    if terms := _term_words(lexicon, source_words, target_words):
-        at_source = [0, *accumulate(map(len, map(pipeline.source.encode_word, source_words)))]
-        at_target = [0, *accumulate(map(len, map(pipeline.target.encode_word, target_words)))]
+    source_terms = pipeline.source.segmenter.true_words(source_words)
+    target_terms = pipeline.target.segmenter.true_words(target_words)
+    if terms := _term_words(lexicon, source_terms, target_terms):
+        at_source = _ids_before(pipeline.source, source_words, source_terms)
+        at_target = _ids_before(pipeline.target, target_words, target_terms)
         for _, a, b, c, d in terms:
-            _add(links, (at_source[a], at_source[b], at_target[c], at_target[d], TERM))
+            link = at_source[a], at_source[b], at_target[c], at_target[d], TERM
+            if _INSIDE_A_PIECE not in link:
+                _add(links, link)
     return links
+
+
+def _ids_before(side: "Side", words: list[str], true_words: list[str]) -> list[int]:
+    """How many of the ids of `words` come before each true word, and before the end."""
+    if true_words is words:
+        return [0, *accumulate(map(len, map(side.encode_word, words)))]
+    boundaries = _id_boundaries(side, words)
+    return [boundaries.get(at, _INSIDE_A_PIECE) for at in (0, *accumulate(map(len, true_words)))]
 
 
 def _add(links: list[Link], link: Link) -> None:

@@ -7,9 +7,8 @@ splits and counts words, and `encoding` writes their ids. Memory holds 17 bytes 
 import hashlib
 import json
 import logging
-from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from itertools import chain
 from pathlib import Path
 from tempfile import TemporaryFile
@@ -18,10 +17,12 @@ from uuid import uuid4
 
 import numpy as np
 
-from nmt.config.data import CleanSettings, DataSettings
+from nmt.config.data import UNIT_KEYS, CleanSettings, DataSettings
+from nmt.corpus.adoption import adopt
 from nmt.corpus.encoding import Encoder, write_arrays
 from nmt.corpus.filters import REASONS, Verdict
-from nmt.corpus.links import learn_lexicon
+from nmt.corpus.learning import learn_pipeline
+from nmt.corpus.links import Lexicon, learn_lexicon
 from nmt.corpus.parallel import available_cores, map_in_order
 from nmt.corpus.prepared import FORMAT, MANIFEST, READABLE, PreparedData, Summary
 from nmt.corpus.read import corpus_files
@@ -32,21 +33,24 @@ from nmt.corpus.spool import Spool
 from nmt.errors import UserError
 from nmt.files.atomic import write_text
 from nmt.files.folders import owned_folder
-from nmt.text.cleaning import Cleaner, run_steps
-from nmt.text.conventions import learn_conventions
+from nmt.text.cleaning import run_steps
 from nmt.text.document import encode_line
 from nmt.text.normalize import one_line
 from nmt.text.optional import refuse_idle_steps
-from nmt.text.pipeline import Pipeline, Side
-from nmt.text.subwords import learn_subwords
-from nmt.text.words import Segmenter
+from nmt.text.pipeline import Pipeline
 
 Pairs = list[tuple[str, str]]
 
 
-def prepare(settings: DataSettings, out: Path, workers: int | None = None) -> PreparedData:
-    """Prepare the corpora in `out`, unless it already holds exactly that."""
-    expected = fingerprint(settings)
+def prepare(
+    settings: DataSettings, out: Path, workers: int | None = None, pipeline: Pipeline | None = None
+) -> PreparedData:
+    """Prepare the corpora in `out`, unless it already holds exactly that.
+
+    Given a model's `pipeline`, the corpora get that model's ids, and only their terms are learnt.
+    """
+    settings = adopt(settings, pipeline) if pipeline else settings
+    expected = fingerprint(settings, pipeline)
     with owned_folder(out, "prepared data", input_files(settings)):
         with suppress(UserError):
             existing = PreparedData.load(out)
@@ -56,7 +60,7 @@ def prepare(settings: DataSettings, out: Path, workers: int | None = None) -> Pr
             del existing  # Windows cannot replace a file that is mapped
         try:
             with TemporaryFile(dir=out) as scratch:
-                manifest = _build(settings, out, scratch, workers or available_cores())
+                manifest = _build(settings, out, scratch, workers or available_cores(), pipeline)
         except OSError as error:
             raise UserError(f"Cannot write in {out}: {error.strerror or error}.") from error
         manifest = {"format": FORMAT, "fingerprint": expected, **manifest}
@@ -64,11 +68,17 @@ def prepare(settings: DataSettings, out: Path, workers: int | None = None) -> Pr
         return PreparedData.load(out)
 
 
-def fingerprint(settings: DataSettings) -> dict[str, str]:
+def fingerprint(settings: DataSettings, pipeline: Pipeline | None = None) -> dict[str, str]:
     """Digests of the settings, and of what each split's files contain, wherever they are."""
     if not settings.train:
         raise UserError("No training corpus was given. Name one with --train.")
-    described: dict[str, Any] = {"settings": settings.portable().model_dump(mode="json")}
+    settings = adopt(settings, pipeline) if pipeline else settings
+    # Units count only where they differ from the default, so that stored digests stay true.
+    portable, default = settings.portable(), DataSettings()
+    usual = {key for key in UNIT_KEYS if getattr(portable, key) == getattr(default, key)}
+    described: dict[str, Any] = {"settings": portable.model_dump(mode="json", exclude=usual)}
+    if pipeline:
+        described["pipeline"] = pipeline.digest()
     for split, corpora in _files(settings).items():
         described[split] = [list(map(_describe, paths)) for paths in corpora]
     return {k: hashlib.sha256(json.dumps(v).encode()).hexdigest() for k, v in described.items()}
@@ -79,12 +89,15 @@ def input_files(settings: DataSettings) -> list[Path]:
 
 
 def _files(settings: DataSettings) -> dict[str, list[list[Path]]]:
-    """The one or two files of each corpus of each split."""
+    """The one or two files of each corpus of each split, and the dictionary if there is one."""
     splits = {"train": settings.train, "dev": [settings.dev], "test": [settings.test]}
-    return {
+    files = {
         split: [corpus_files(corpus) for corpus in corpora if corpus is not None]
         for split, corpora in splits.items()
     }
+    if settings.dictionary:
+        files["dictionary"] = [[Path(settings.dictionary).expanduser()]]
+    return files
 
 
 def _describe(path: Path) -> str:
@@ -98,14 +111,16 @@ def _describe(path: Path) -> str:
         raise UserError(f"Cannot read {path}: {error.strerror}. Check the path.") from error
 
 
-def _build(settings: DataSettings, out: Path, scratch: IO[bytes], workers: int) -> dict[str, Any]:
+def _build(
+    settings: DataSettings, out: Path, scratch: IO[bytes], workers: int, pipeline: Pipeline | None
+) -> dict[str, Any]:
     refuse_idle_steps(settings)
     given = {
         split: [pair[:2] for pair in read_corpus(corpus, settings)]
         for split, corpus in ((Verdict.DEV, settings.dev), (Verdict.TEST, settings.test))
         if corpus is not None
     }
-    sifter = Sifter(settings)
+    sifter = Sifter(settings, pipeline)
     spool = Spool(scratch, map_in_order(sifter, raw_batches(settings), workers))
     cleaners = sifter.cleaners(spool.segmented)
     given_sources = (
@@ -118,9 +133,13 @@ def _build(settings: DataSettings, out: Path, scratch: IO[bytes], workers: int) 
     routed = route(spool, verdicts, settings, out)
     refuse_heavy_losses(spool, verdicts, settings, out)
 
-    encoder = _learn(settings, cleaners, sifter.segmenters, routed)
-    pipeline = encoder.pipeline
+    lexicon = _learn_terms(routed, sifter, settings)
+    if pipeline:
+        pipeline = replace(pipeline, settings=settings.portable())
+    else:
+        pipeline = learn_pipeline(settings, cleaners, sifter.segmenters, routed, lexicon)
     pipeline.save(out)
+    encoder = Encoder(pipeline, lexicon)
     truncated = write_arrays(map_in_order(encoder, spool.batches(verdicts), workers), out)
 
     held_out = {
@@ -142,22 +161,10 @@ def _build(settings: DataSettings, out: Path, scratch: IO[bytes], workers: int) 
     return {"summary": asdict(summary), **stored}
 
 
-def _learn(
-    settings: DataSettings,
-    cleaners: Sequence[Cleaner],
-    segmenters: Sequence[Segmenter],
-    routed: Routed,
-) -> Encoder:
-    """Everything that is learnt, from the training pairs alone."""
-    word_counts = routed.source_counts, routed.target_counts
-    source, target = (
-        Side(cleaner, segmenter, learn_subwords(counts, settings.vocab_size))
-        for cleaner, segmenter, counts in zip(cleaners, segmenters, word_counts, strict=True)
-    )
-    sample = routed.sample.word_pairs()
-    conventions = learn_conventions("".join(words).strip() for words, _ in sample)
-    pipeline = Pipeline(settings.portable(), source, target, conventions)
-    return Encoder(pipeline, learn_lexicon(sample, settings.src, settings.tgt))
+def _learn_terms(routed: Routed, sifter: Sifter, settings: DataSettings) -> Lexicon:
+    source, target = (segmenter.true_words for segmenter in sifter.segmenters)
+    pairs = [(source(pair[0]), target(pair[1])) for pair in routed.sample.word_pairs()]
+    return learn_lexicon(pairs, settings.src, settings.tgt)
 
 
 def _store_held_out(name: str, pairs: Pairs, pipeline: Pipeline, out: Path) -> dict[str, list]:

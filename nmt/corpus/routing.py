@@ -39,6 +39,9 @@ class EvenSample:
         if len(self._pairs) > _SAMPLE_PAIRS or len(self._pairs) * words > _SAMPLE_SOURCE_WORDS:
             self._pairs, self._stride = self._pairs[::2], self._stride * 2
 
+    def sources(self) -> list[str]:
+        return [source.replace(WORD_BREAK, "").strip() for source, _ in self._pairs]
+
     def word_pairs(self) -> list[tuple[list[str], list[str]]]:
         return [(split_words(source), split_words(target)) for source, target in self._pairs]
 

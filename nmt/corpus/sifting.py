@@ -4,6 +4,7 @@ import pickle
 from collections import Counter
 from collections.abc import Iterator
 from itertools import chain, islice
+from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
@@ -13,8 +14,9 @@ from nmt.corpus.filters import PairFilter, Verdict, digest, source_key
 from nmt.corpus.read import Pair, read_pairs
 from nmt.errors import UserError
 from nmt.languages import is_chinese
+from nmt.text.chinese.dictionary import read_dictionary
 from nmt.text.cleaning import Cleaner, run_steps
-from nmt.text.pipeline import sentence_prefix
+from nmt.text.pipeline import Pipeline, sentence_prefix
 from nmt.text.presegmented import is_segmented
 from nmt.text.words import Segmenter
 
@@ -77,17 +79,41 @@ def raw_batches(settings: DataSettings) -> Iterator[RawBatch]:
             yield RawBatch(index, segmented, batch)
 
 
+def new_segmenters(settings: DataSettings) -> tuple[Segmenter, Segmenter]:
+    if not (is_chinese(settings.src) or is_chinese(settings.tgt)) and (
+        settings.dictionary or settings.segmenter != "jieba"
+    ):
+        raise UserError(
+            "data.segmenter and data.dictionary are for Chinese, and the languages are "
+            f"{settings.src} and {settings.tgt}. Leave them out."
+        )
+
+    def new(language: str) -> Segmenter:
+        dictionary = None
+        if settings.dictionary and is_chinese(language):
+            cleaner = Cleaner(settings.clean, language, is_source=False)
+            path = Path(settings.dictionary).expanduser()
+            dictionary = read_dictionary(path, cleaner.keeping_words)
+        return Segmenter(language, None, settings.segmenter, dictionary)
+
+    return new(settings.src), new(settings.tgt)
+
+
 class Sifter:
-    def __init__(self, settings: DataSettings) -> None:
+    def __init__(self, settings: DataSettings, given: Pipeline | None = None) -> None:
+        """With a `given` pipeline, the words are those that it would find."""
         self._settings = settings
-        self.segmenters = Segmenter(settings.src), Segmenter(settings.tgt)
+        self.segmenters = (
+            (given.source.segmenter, given.target.segmenter) if given else new_segmenters(settings)
+        )
+        self._joins_sources = bool(given and given.source.cleaner.segmented)
         self._prefixes = sentence_prefix(settings.src), sentence_prefix(settings.tgt)
         self._filter = PairFilter(settings)
 
     def cleaners(self, segmented: tuple[bool, bool]) -> tuple[Cleaner, Cleaner]:
-        settings = self._settings
+        settings, joins_sources = self._settings, segmented[0] or self._joins_sources
         return (
-            Cleaner(settings.clean, settings.src, is_source=True, segmented=segmented[0]),
+            Cleaner(settings.clean, settings.src, is_source=True, segmented=joins_sources),
             Cleaner(settings.clean, settings.tgt, is_source=False, segmented=segmented[1]),
         )
 

@@ -4,7 +4,8 @@ from functools import cache
 from typing import Any
 
 from nmt.languages import base_language, is_chinese
-from nmt.text.words import import_spacy, jieba_tokenizer
+from nmt.text.chinese.likeliest import jieba_tokenizer
+from nmt.text.words import import_spacy
 
 
 def tag_words(words: list[str], language: str) -> list[str] | None:

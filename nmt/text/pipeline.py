@@ -2,20 +2,23 @@
 
 import hashlib
 import json
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
 from pathlib import Path
+from typing import Any
 
 from pydantic import TypeAdapter
 
 from nmt.config.data import DataSettings
 from nmt.errors import UserError
-from nmt.files.atomic import write_bytes, write_text
+from nmt.files.atomic import write_bytes
+from nmt.files.stored import check_format, damaged
 from nmt.languages import spaces_words
 from nmt.text.cleaning import Cleaner
 from nmt.text.conventions import Conventions
 from nmt.text.memo import Memo
 from nmt.text.subwords import Subwords
+from nmt.text.units import UNITS
 from nmt.text.words import Segmenter
 
 FORMAT = 1
@@ -30,7 +33,11 @@ def sentence_prefix(language: str) -> str:
 class Side:
     """The source or the target half of a pipeline."""
 
-    def __init__(self, cleaner: Cleaner, segmenter: Segmenter, subwords: Subwords) -> None:
+    def __init__(
+        self, cleaner: Cleaner, segmenter: Segmenter, subwords: Subwords, stretch: int = 1
+    ) -> None:
+        """`stretch` is the tokens of an average word, for units that spell words out."""
+        self.stretch = stretch
         self.cleaner = cleaner
         self.segmenter = segmenter
         self.subwords = subwords
@@ -40,8 +47,8 @@ class Side:
         self.encode_word = Memo(subwords.encode).__getitem__
         self._chunk_ids = Memo(lambda chunk: self.encode_words(segmenter.words_after_space(chunk)))
 
-    def __reduce__(self) -> tuple[type, tuple[Cleaner, Segmenter, Subwords]]:
-        return Side, (self.cleaner, self.segmenter, self.subwords)
+    def __reduce__(self) -> tuple[type, tuple[Cleaner, Segmenter, Subwords, int]]:
+        return Side, (self.cleaner, self.segmenter, self.subwords, self.stretch)
 
     def clean(self, text: str) -> str:
         """Blank only if the text shows nothing: a line that is just `(Applause)` is kept."""
@@ -62,6 +69,13 @@ class Side:
         encode_word = self.encode_word
         return [id_ for word in words for id_ in encode_word(word)]
 
+    def is_common(self, word: str) -> bool:
+        return self.subwords.knows(self.prefix + word)
+
+    def knows(self, text: str) -> bool:
+        """Whether training saw each word of the text often."""
+        return all(map(self.subwords.knows, self.words(self.prefix + text)))
+
     def decode(self, ids: Iterable[int]) -> str:
         return self.subwords.decode(ids).removeprefix(self.prefix)
 
@@ -75,57 +89,76 @@ class Pipeline:
     source: Side
     target: Side
     conventions: Conventions
+    # Search's limit on the output is multiplied by this, as characters after words need.
+    length_stretch: int = 1
+    # From source words to what replaces the unknown words of a target in word units.
+    translations: Mapping[str, str] = field(default_factory=dict)
+
+    @property
+    def max_lengths(self) -> tuple[int, int]:
+        """The most tokens in the source and in the target of a training pair."""
+        limit = self.settings.max_length
+        return limit * self.source.stretch, limit * self.target.stretch
+
+    def digest(self) -> str:
+        return hashlib.sha256(self._manifest()).hexdigest()
 
     def save(self, folder: Path) -> None:
+        for name, units in (("source", self.source.subwords), ("target", self.target.subwords)):
+            write_bytes(folder / f"{name}.{units.suffix}", units.model)
+        write_bytes(folder / MANIFEST, self._manifest())
+
+    def _manifest(self) -> bytes:
         manifest = {
             "format": FORMAT,
             "settings": self.settings.portable().model_dump(mode="json"),
             "conventions": self.conventions._asdict(),
+            "length_stretch": self.length_stretch,
+            "translations": self.translations,
         }
         for name, side in (("source", self.source), ("target", self.target)):
-            write_bytes(folder / f"{name}.spm", side.subwords.model)
             manifest[name] = {
                 "sha256": hashlib.sha256(side.subwords.model).hexdigest(),
                 "segmented": side.cleaner.segmented,
                 "exceptions": side.segmenter.exceptions,
+                "dictionary": side.segmenter.dictionary,
+                "stretch": side.stretch,
             }
-        write_text(folder / MANIFEST, json.dumps(manifest, ensure_ascii=False))
+        return json.dumps(manifest, ensure_ascii=False).encode()
 
     @classmethod
     def load(cls, folder: Path) -> "Pipeline":
         try:
             manifest = json.loads((folder / MANIFEST).read_bytes())
-            if manifest["format"] != FORMAT:
-                raise UserError(
-                    f"{folder / MANIFEST} has format {manifest['format']!r}, and this version of "
-                    f"nmt reads format {FORMAT}. Use the version that wrote it."
-                )
+            check_format(folder / MANIFEST, manifest["format"], FORMAT)
             settings = DataSettings.model_validate(manifest["settings"])
-            source = _load_side(folder, "source", manifest, settings)
-            target = _load_side(folder, "target", manifest, settings)
-            conventions = TypeAdapter(Conventions).validate_python(manifest["conventions"])
-            return cls(settings, source, target, conventions)
+            return cls(
+                settings,
+                _load_side(folder, "source", manifest["source"], settings),
+                _load_side(folder, "target", manifest["target"], settings),
+                TypeAdapter(Conventions).validate_python(manifest["conventions"]),
+                int(manifest.get("length_stretch", 1)),
+                dict(manifest.get("translations", {})),
+            )
         except OSError as error:
             raise UserError(
                 f"Cannot read {error.filename}: {error.strerror}. "
                 "Name a folder that `nmt train` or `nmt prepare` made."
             ) from error
         except (ValueError, LookupError, TypeError, AttributeError, RuntimeError) as error:
-            raise _damaged(folder / MANIFEST) from error
+            raise damaged(folder / MANIFEST) from error
 
 
-def _load_side(folder: Path, name: str, manifest: dict, settings: DataSettings) -> Side:
-    path = folder / f"{name}.spm"
+def _load_side(folder: Path, name: str, stored: dict[str, Any], settings: DataSettings) -> Side:
+    is_source = name == "source"
+    units = UNITS[settings.source_units if is_source else settings.target_units]
+    path = folder / f"{name}.{units.suffix}"
     model = path.read_bytes()
     # sentencepiece accepts a model that was cut short, and gives other ids.
-    if hashlib.sha256(model).hexdigest() != manifest[name]["sha256"]:
-        raise _damaged(path)
-    is_source = name == "source"
+    if hashlib.sha256(model).hexdigest() != stored["sha256"]:
+        raise damaged(path)
     language = settings.src if is_source else settings.tgt
-    segmenter = Segmenter(language, manifest[name]["exceptions"])
-    cleaner = Cleaner(settings.clean, language, is_source, manifest[name]["segmented"])
-    return Side(cleaner, segmenter, Subwords(model))
-
-
-def _damaged(path: Path) -> UserError:
-    return UserError(f"{path} is damaged. Restore the folder from a copy, or make it again.")
+    dictionary = dict(stored.get("dictionary", {}))
+    segmenter = Segmenter(language, stored["exceptions"], settings.segmenter, dictionary)
+    cleaner = Cleaner(settings.clean, language, is_source, stored["segmented"])
+    return Side(cleaner, segmenter, units(model), int(stored.get("stretch", 1)))

@@ -39,32 +39,51 @@ class Segment(NamedTuple):
 
 def encode_segment(pipeline: "Pipeline", text: str, spans: Sequence[Span]) -> Segment:
     """`spans` are sorted and do not overlap. Each is written `MARK its words SLOT`."""
-    side, conventions = pipeline.source, pipeline.conventions
-
-    def is_common(word: str) -> bool:
-        return len(side.encode_word(side.prefix + word)) == 1
-
+    side = pipeline.source
     if not spans and _is_whole(text) and _LETTER.search(text):
-        return Segment(text, [*side.encode(restyle(text, conventions, is_common)), EOS], ())
+        styled = restyle(text, pipeline.conventions, side.is_common)
+        return Segment(text, [*side.encode(styled), EOS], ())
     if not any(_LETTER.search(text, *gap) for gap in gaps(spans, len(text))) and all(
         len(span.targets) == 1 for span in spans
     ):
         return Segment(text, [], tuple(spans))
 
+    stretches = map(side.encode_words, _stretches(pipeline, text, spans))
+    ids = next(stretches)
+    for slot in _slots(spans):
+        ids += MARK, *next(stretches), slot, *next(stretches)
+    return Segment(text, [*ids, EOS], tuple(spans))
+
+
+def words_behind_ids(pipeline: "Pipeline", segment: Segment) -> list[tuple[str, range]]:
+    """The words outside its spans, each with the places of its ids. Marks are left out."""
+    found, start = [], 0
+    for index, words in enumerate(_stretches(pipeline, segment.text, segment.spans)):
+        for word in words:
+            places = range(start, start + len(pipeline.source.encode_word(word)))
+            start = places.stop
+            if index % 2 == 0 and any(map(str.isalnum, word)):
+                found.append((word, places))
+        start += 1  # for MARK or the slot
+    return found
+
+
+def _stretches(pipeline: "Pipeline", text: str, spans: Sequence[Span]) -> list[list[str]]:
+    """The words that the model reads: those before the first span, in it, after it, and so on."""
+    side, conventions = pipeline.source, pipeline.conventions
     frame = frame_of(blotted(text, spans, "x"))
     first = len(frame.opening)
     shown, places = _with_stand_ins(text, spans, first, first + len(frame.core))
-    styled = restyle(shown, conventions, is_common)
+    styled = restyle(shown, conventions, side.is_common)
     styled += missing_stop(frame.core, conventions)
     styled += '"”'["“" in styled] * frame.leaves_quote_open
 
     cuts = [len(side.prefix) + cut for place in places for cut in place]
-    stretches = _encode_stretches(side, side.prefix + styled, cuts)
-    ids = next(stretches)
-    for span, slot in zip(spans, _slots(spans), strict=True):
-        words = next(stretches)
-        ids += MARK, *(() if span.kind == "verbatim" else words), slot, *next(stretches)
-    return Segment(text, [*ids, EOS], tuple(spans))
+    stretches = list(_words_between(side, side.prefix + styled, cuts))
+    for index, span in enumerate(spans):
+        if span.kind == "verbatim":
+            stretches[2 * index + 1] = []
+    return stretches
 
 
 def _slots(spans: Sequence[Span]) -> list[int]:
@@ -94,23 +113,23 @@ def _with_stand_ins(
     return "".join(parts) + text[start:end].rstrip(), places
 
 
-def _encode_stretches(side: "Side", text: str, cuts: list[int]) -> Iterator[list[int]]:
-    """The ids between cuts. The text is segmented whole, as training pairs are."""
+def _words_between(side: "Side", text: str, cuts: list[int]) -> Iterator[list[str]]:
+    """The words between cuts. The text is segmented whole, as training pairs are."""
     # A space belongs to the word after it, so the space before a span goes into the span.
     remaining = [
         cut - (index % 2 == 0 and text[cut - 1 : cut] == " " and cut not in cuts[index - 1 : index])
         for index, cut in enumerate(cuts)
     ][::-1]
-    ids: list[int] = []
+    words: list[str] = []
     at = 0
     for word in side.words(text):
         while remaining and remaining[-1] < at + len(word):
             cut = remaining.pop()
-            yield [*ids, *side.encode_word(word[: cut - at])]
-            ids, word, at = [], word[cut - at :], cut
-        ids += side.encode_word(word)
+            yield [*words, word[: cut - at]]
+            words, word, at = [], word[cut - at :], cut
+        words.append(word)
         at += len(word)
-    yield ids
+    yield words
     yield from ([] for _ in remaining)
 
 

@@ -1,18 +1,19 @@
-"""Text to words, with jieba for Chinese and spaCy for the languages that use spaces.
+"""Text to words, with `nmt.text.chinese` for Chinese and spaCy for the languages that use spaces.
 
 Nothing is lost: the words concatenate to the text, and a space belongs to the word after it.
 """
 
 import re
 import sys
-import warnings
 from collections.abc import Sequence
-from functools import cache
+from functools import cache, cached_property
 from typing import Any
 
 from nmt.languages import base_language, is_chinese, spaces_words
 from nmt.text import english
 from nmt.text.alphabets import HANZI, KANA
+from nmt.text.chinese import BY_DICTIONARY, Cutter, Dictionary, make_cutter
+from nmt.text.chinese.dictionary import WordFinder
 from nmt.text.memo import Memo
 
 # Both libraries are quadratic in the length of what they are handed, so a run is bounded.
@@ -25,6 +26,7 @@ _RUN = re.compile(
     rf"|[^\W{HANZI}{KANA}]{{1,{_MAX_RUN}}}|\.{{2,6}}|……|——|.))",
     re.DOTALL,
 )
+_HANZI_RUN = re.compile(f"[{HANZI}]+")
 # spaCy remembers every string that it has seen, so an endless pipe needs a fresh one now and then.
 _CALLS_PER_TOKENIZER = 200_000
 
@@ -32,9 +34,20 @@ _CALLS_PER_TOKENIZER = 200_000
 class Segmenter:
     """Splits a text at spaces into chunks, and each distinct chunk, once, into words."""
 
-    def __init__(self, language: str, exceptions: Sequence[str] | None = None) -> None:
-        """`exceptions` are those of an earlier segmenter; with them, spaCy is seldom needed."""
+    def __init__(
+        self,
+        language: str,
+        exceptions: Sequence[str] | None = None,
+        method: str = "jieba",
+        dictionary: Dictionary | None = None,
+    ) -> None:
+        """`exceptions` are those of an earlier segmenter; with them, spaCy is seldom needed.
+
+        `method` and `dictionary` are for Chinese.
+        """
         self.language = language
+        self.method = method
+        self.dictionary = dictionary or {}
         self._exceptions = None if exceptions is None else english.read_exceptions(exceptions)
         self._is_spaced = spaces_words(language)
         self._is_english = base_language(language) == "en"
@@ -43,16 +56,41 @@ class Segmenter:
         self._tokenizer: Any = None
         self._calls = 0
 
-    def __reduce__(self) -> tuple[type, tuple[str, list[str] | None]]:
-        return Segmenter, (self.language, None if self._exceptions is None else self.exceptions)
+    def __reduce__(self) -> tuple[type, tuple[Any, ...]]:
+        exceptions = None if self._exceptions is None else self.exceptions
+        return Segmenter, (self.language, exceptions, self.method, self.dictionary)
 
     def __call__(self, text: str) -> list[str]:
         if not self._is_spaced:
+            if self._finder:
+                return list(self._finder.split(text, self._split_runs))
             return self._split_runs(text)
         words = [word for chunk in text.split(" ") for word in self._chunk_words[chunk]]
         # No space came before the first chunk.
         words[:1] = [words[0][1:]] if words[0] != " " else []
         return words
+
+    def true_words(self, words: list[str]) -> list[str]:
+        """The same list, unless its items are whole clauses: terms can be learnt only in words."""
+        if self.method != "none" or not self._is_chinese:
+            return words
+        return [part for word in words for part in self._with_jieba(word)]
+
+    @cached_property
+    def _with_jieba(self) -> "Segmenter":
+        return Segmenter(self.language, dictionary=self.dictionary)
+
+    @cached_property
+    def _cut(self) -> Cutter:
+        """Made on first use, so that training from prepared data needs no segmenter."""
+        return make_cutter(self.method, self.dictionary)
+
+    @cached_property
+    def _finder(self) -> WordFinder | None:
+        """For the user's words that `_cut` cannot weigh. It sees only hanzi, so never `T恤`."""
+        is_weighed = _HANZI_RUN.fullmatch if self.method in BY_DICTIONARY else lambda word: False
+        words = [word for word, n in self.dictionary.items() if n != 0 and not is_weighed(word)]
+        return WordFinder(words) if words else None
 
     def words_after_space(self, chunk: str) -> Sequence[str]:
         """The words of `" " + chunk`, in a language that uses spaces."""
@@ -87,7 +125,7 @@ class Segmenter:
         for space, hanzi, other in _RUN.findall(text):
             if len(hanzi) > 1 and self._is_chinese:
                 first = len(words)
-                words += cut_hanzi(hanzi)
+                words += self._cut(hanzi)
                 words[first] = space + words[first]
             else:
                 words.append(space + hanzi + other)
@@ -121,28 +159,3 @@ def blank_spacy(language: str) -> Any:
         return spacy.blank(base_language(language))
     except (ImportError, AttributeError):
         return spacy.blank("xx")
-
-
-def cut_hanzi(run: str) -> list[str]:
-    """What `cut(run, HMM=False)` gives, without its searches for letters and punctuation."""
-    jieba = jieba_tokenizer()
-    best: dict[int, tuple[float, int]] = {}  # from a word's start to its score and last character
-    jieba.calc(run, jieba.get_DAG(run), best)
-    words, start = [], 0
-    while start < len(run):
-        end = best[start][1] + 1
-        words.append(run[start:end])
-        start = end
-    return words
-
-
-@cache
-def jieba_tokenizer() -> Any:
-    with warnings.catch_warnings(action="ignore"):  # its source has invalid escapes
-        import jieba
-
-    # `initialize` would print, and unmarshal a cache that anyone can write in the temp folder.
-    tokenizer = jieba.Tokenizer()
-    tokenizer.FREQ, tokenizer.total = tokenizer.gen_pfdict(tokenizer.get_dict_file())
-    tokenizer.initialized = True
-    return tokenizer

@@ -12,6 +12,7 @@ from nmt.text.pipeline import Pipeline
 from nmt.text.spans import Span
 from nmt.tokens import EOS
 from nmt.translator.engine import Engine
+from nmt.translator.unknown_words import fill_unknown_words
 
 # A hint may lower a sentence's log-probability by this much. Chosen on dev data.
 _HINT_ALLOWANCE = 4.0
@@ -22,6 +23,7 @@ _NOTHING_TO_TRANSLATE = Hypothesis([], 0.0, cut_off=False, forced=False)
 class Draft(NamedTuple):
     segment: Segment
     hypothesis: Hypothesis
+    tokens: list[int]  # those of the hypothesis, with its unknown words filled in
 
 
 @dataclass(frozen=True)
@@ -31,14 +33,20 @@ class Drafter:
     settings: SearchSettings
 
     def text(self, draft: Draft) -> str:
-        return decode_segment(self.pipeline, draft.segment, draft.hypothesis.tokens)
+        return decode_segment(self.pipeline, draft.segment, draft.tokens)
 
     def nbest(self, segments: Sequence[Segment]) -> list[list[Draft]]:
         found = iter(self.engine.search([each.ids for each in segments if each.ids], self.settings))
-        return [
-            [Draft(each, one) for one in (next(found) if each.ids else [_NOTHING_TO_TRANSLATE])]
+        drafts = [
+            [
+                Draft(each, one, one.tokens)
+                for one in (next(found) if each.ids else [_NOTHING_TO_TRANSLATE])
+            ]
             for each in segments
         ]
+        if self.pipeline.target.subwords.unknown_ids:
+            self._fill_unknown_words(drafts)
+        return drafts
 
     def with_every_term(self, segments: Sequence[Segment]) -> list[Draft]:
         """Of a term's several targets, the likeliest in its sentence is used."""
@@ -66,7 +74,7 @@ class Drafter:
         for index, segment in enumerate(segments):
             for term in self._lacking(segment, drafts[index]):
                 words = segment.text[term.start : term.end]
-                is_rare = self._is_rare(words)
+                is_rare = not self.pipeline.source.knows(words)
                 # Lists made by machine map words to themselves, which is right only for a name.
                 if _is_copy(term, words) and (words.islower() or not is_rare):
                     continue
@@ -92,10 +100,20 @@ class Drafter:
         text = self.text(draft) if terms else ""
         return [term for term in terms if not any(target in text for target in term.targets)]
 
-    def _is_rare(self, words: str) -> bool:
-        """Whether training saw a word too seldom to give it a subword of its own."""
-        source = self.pipeline.source
-        return len(source.encode(words)) > len(source.words(words))
+    def _fill_unknown_words(self, drafts: list[list[Draft]]) -> None:
+        unknown = self.pipeline.target.subwords.unknown_ids
+        lacking = [
+            (ranking, rank, draft)
+            for ranking in drafts
+            for rank, draft in enumerate(ranking)
+            if not unknown.isdisjoint(draft.tokens)
+        ]
+        followed = self.engine.follow(
+            [draft.segment.ids for *_, draft in lacking], [draft.tokens for *_, draft in lacking]
+        )
+        for (ranking, rank, draft), (_, alignment) in zip(lacking, followed, strict=True):
+            tokens = fill_unknown_words(self.pipeline, draft.segment, draft.tokens, alignment)
+            ranking[rank] = draft._replace(tokens=tokens)
 
     def _unmarked_log_probs(self, drafts: Sequence[Draft]) -> list[float]:
         """How likely each finished text is, given its source with nothing marked."""

@@ -6,6 +6,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from nmt.text import english, words
+from nmt.text.chinese import likeliest
 from nmt.text.words import Segmenter
 from tests.runs import ROOT, SAMPLE
 
@@ -53,7 +54,8 @@ def test_plain_english_equals_spacy_among_punctuation(exceptions):
 def test_hanzi_are_cut_as_jieba_cuts_them():
     runs = [run for pair in PAIRS[::10] for _, run, _ in words._RUN.findall(pair[1]) if run]
     for run in [*runs, "𠀀㐀你好〇"]:
-        assert words.cut_hanzi(run) == words.jieba_tokenizer().lcut(run, HMM=False)
+        jieba = likeliest.jieba_tokenizer()
+        assert likeliest.cut(jieba, run) == jieba.lcut(run, HMM=False)
 
 
 def test_spacy_never_gets_a_long_run_on_which_it_is_quadratic(monkeypatch):

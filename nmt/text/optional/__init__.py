@@ -8,6 +8,7 @@ from functools import partial
 
 from nmt.config.data import CleanSettings, DataSettings
 from nmt.errors import UserError
+from nmt.extras import needing
 from nmt.text.normalize import Step
 from nmt.text.optional import numbers, reduce, rewrite
 
@@ -37,13 +38,8 @@ def optional_steps(
     makers = {"variants": variants, **BOTH_SIDES}
     steps = []
     for name, make in (makers | SOURCE_ONLY if is_source else makers).items():
-        try:
+        with needing("text", f"data.clean.{name}"):
             step = make(language) if getattr(settings, name) else None
-        except ImportError as error:
-            raise UserError(
-                f"data.clean.{name} needs the module {error.name}, which comes with nmt's `text` "
-                'extra. In the checkout, run: pip install ".[text]"'
-            ) from error
         if step:
             steps.append((name, step))
     return steps
