@@ -1,16 +1,16 @@
 """The frozen encoder of `model.contextual`: taken from its original, then kept with the model."""
 
 import json
-import os
 import re
 from pathlib import Path
 
 import torch
 from torch import Tensor
 
-from nmt.checkpoint.tensors import check_format, damaged, load_tensors, save_tensors
+from nmt.checkpoint.tensors import load_tensors, save_tensors
 from nmt.errors import UserError
 from nmt.extras import needing
+from nmt.files.stored import check_format, damaged
 from nmt.model.optional.contextual import Decode, FrozenEncoder
 from nmt.vectors.hub import is_model
 
@@ -28,7 +28,8 @@ _FOREIGN = re.compile(r"^_|auto_map|_implementation|_path$")
 def fetch_encoder(name: str, decode: Decode) -> FrozenEncoder:
     """From a Hugging Face model's name or folder. None of its code is run."""
     their_logging.set_verbosity_error()  # it would list the pretraining heads that we leave out
-    origin = os.path.expanduser(name)
+    folder = Path(name).expanduser()
+    origin = folder if folder.is_dir() else name
     try:
         if not is_model(name):
             raise ValueError("there is no such folder")

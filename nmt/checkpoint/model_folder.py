@@ -6,10 +6,11 @@ from pathlib import Path, PureWindowsPath
 
 import torch
 
-from nmt.checkpoint.tensors import check_format, damaged, load_tensors, save_tensors
+from nmt.checkpoint.tensors import load_tensors, save_tensors
 from nmt.config.schema import ModelSettings
 from nmt.errors import UserError
 from nmt.files.atomic import write_text
+from nmt.files.stored import check_format, damaged
 from nmt.model.optional.contextual import ContextualEmbedding
 from nmt.model.seq2seq import Seq2Seq
 from nmt.text.pipeline import Pipeline

@@ -10,8 +10,8 @@ from safetensors import SafetensorError, safe_open
 from safetensors.torch import save
 from torch import Tensor
 
-from nmt.errors import UserError
 from nmt.files.atomic import write_bytes
+from nmt.files.stored import damaged
 
 
 def save_tensors(path: Path, tensors: Mapping[str, Tensor], notes: Any = None) -> None:
@@ -33,19 +33,6 @@ def load_tensors(path: Path) -> tuple[dict[str, Tensor], Any]:
         return tensors, header["notes"]
     except (SafetensorError, OSError, ValueError, LookupError, TypeError) as error:
         raise damaged(path) from error
-
-
-def damaged(path: Path) -> UserError:
-    state = "damaged" if path.exists() else "missing"
-    return UserError(f"{path} is {state}. Restore it from a copy, or train into a new folder.")
-
-
-def check_format(path: Path, found: object, known: int) -> None:
-    if found != known:
-        raise UserError(
-            f"{path} has format {found!r}, and this version of nmt reads format {known}. "
-            "Upgrade nmt."
-        )
 
 
 def _checksum(tensors: Mapping[str, Tensor]) -> int:

@@ -1,8 +1,8 @@
 """Contextual features: a frozen pretrained encoder, mixed as in ELMo (Peters et al. 2018)."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 import torch
@@ -13,7 +13,7 @@ from nmt.model.seq2seq import pad
 from nmt.tokens import SPECIAL_COUNT
 
 if TYPE_CHECKING:
-    from tokenizers import Encoding, Tokenizer
+    from tokenizers import Tokenizer
 
 Ids = tuple[int, ...]
 Decode = Callable[[Sequence[int]], str]
@@ -50,6 +50,11 @@ class ContextualEmbedding(Embedding):
             layers = self.frozen.layers(sentences, tokens.device, remember=self.training)
         mixed = (self.layer_scores.softmax(dim=0)[:, None] * layers).sum(dim=1)
         return self.scale * self.projection(mixed)
+
+
+class _Window(NamedTuple):
+    ids: list[int]
+    spans: np.ndarray  # [pieces, 2], in characters
 
 
 class FrozenEncoder:
@@ -89,13 +94,13 @@ class FrozenEncoder:
     def _read(self, sentences: list[Ids], device: torch.device) -> Sequence[Tensor]:
         """A unit gets the mean of the encoder's pieces that share a character with it."""
         texts, spans = zip(*(spell(ids, self.decode) for ids in sentences), strict=True)
-        windows = [self._windows(text) for text in texts]
+        windows = [list(self._windows(text)) for text in texts]
         states = self._run([window.ids or [0] for each in windows for window in each], device)
         places = np.arange(states.size(0) * states.size(1)).reshape(states.shape[:2])
         rows, members, counts = iter(places), [], []
         for units, each in zip(spans, windows, strict=True):
-            place = np.concatenate([next(rows)[: len(window)] for window in each])
-            starts, ends = np.reshape([at for window in each for at in window.offsets], (-1, 2)).T
+            place = np.concatenate([next(rows)[: len(window.ids)] for window in each])
+            starts, ends = np.concatenate([window.spans for window in each]).T
             overlaps = np.maximum(units[:, :1], starts) < np.minimum(units[:, 1:], ends)
             members.append(place[overlaps.nonzero()[1]])
             counts.append(overlaps.sum(axis=1))
@@ -107,13 +112,16 @@ class FrozenEncoder:
         )
         return pooled.half().unflatten(1, (self.depth, -1)).split(list(map(len, sentences)))
 
-    def _windows(self, text: str) -> list["Encoding"]:
+    def _windows(self, text: str) -> Iterator[_Window]:
         """The text's pieces, in stretches that the network can read and that overlap a little."""
-        pieces = self.tokenizer.encode(text, add_special_tokens=False)
-        room = self.window - self.tokenizer.num_special_tokens_to_add(False)
-        pieces.truncate(room, stride=room // 4)
-        first = self.tokenizer.post_process(pieces)
-        return [first, *first.overflowing]
+        pieces = self.tokenizer.encode(text)
+        ids, spans = np.array(pieces.ids), np.reshape(pieces.offsets, (-1, 2))
+        framing = np.array(pieces.special_tokens_mask, dtype=bool)  # such as [CLS] and [SEP]
+        inner, room = np.flatnonzero(~framing), self.window - framing.sum()
+        for start in range(0, max(len(inner) - room // 4, 1), room - room // 4):
+            kept = framing.copy()
+            kept[inner[start : start + room]] = True
+            yield _Window(ids[kept].tolist(), spans[kept])
 
     # A search may be the first to move the weights, and training must still be able to use them.
     @torch.inference_mode(False)
