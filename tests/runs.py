@@ -40,4 +40,5 @@ def saved_state(folder):
     position = notes["position"]
     for timed in (position, *position["curves"]):
         timed.pop("seconds", None)
+    del position["reverse_seconds"]
     return {name: tensor.numpy().tobytes() for name, tensor in tensors.items()}, position

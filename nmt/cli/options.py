@@ -37,7 +37,27 @@ Columns = Annotated[
     option("--columns", "SRC,TGT", "The source and target columns, by number or by header."),
 ]
 
-Device = Annotated[str, option("--device", "NAME", "auto, cpu, cuda, cuda:N or mps.")]
+Data = Annotated[
+    Path | None, option("--data", "DIR", "A folder from `nmt prepare`, in place of corpora.")
+]
+Mono = Annotated[
+    str | None, option("--mono", "FILE", "Text in the target language, to back-translate.")
+]
+MonoSource = Annotated[
+    str | None, option("--mono-source", "FILE", "Text in the source language, for UDA or MixMatch.")
+]
+Init = Annotated[
+    str | None, option("--init", "DIR", "A model to fine-tune: a folder, or en-zh or zh-en.")
+]
+
+Minutes = Annotated[float | None, option("--minutes", "X", "Train for so long.")]
+Steps = Annotated[int | None, option("--steps", "N", "Train for so many batches.")]
+Epochs = Annotated[float | None, option("--epochs", "X", "Train for so many passes.")]
+Seed = Annotated[int | None, option("--seed", "N", "The seed of all random choices.")]
+
+_DEVICE = option("--device", "NAME", "auto, cpu, cuda, cuda:N or mps.")
+Device = Annotated[str, _DEVICE]
+TrainDevice = Annotated[str | None, _DEVICE]
 Threads = Annotated[
     int | None, option("--threads", "N", "CPU threads. Every core if not given.", min=1)
 ]

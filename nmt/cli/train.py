@@ -1,5 +1,6 @@
 """`nmt train`."""
 
+from collections.abc import Mapping, Sequence
 from contextlib import closing
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
@@ -22,9 +23,10 @@ def train(
     train: options.Train = None,
     dev: options.Dev = None,
     test: options.Test = None,
-    data: Annotated[
-        Path | None, option("--data", "DIR", "A folder from `nmt prepare`, in place of corpora.")
-    ] = None,
+    data: options.Data = None,
+    mono: options.Mono = None,
+    mono_source: options.MonoSource = None,
+    init: options.Init = None,
     src: options.Src = None,
     tgt: options.Tgt = None,
     encoding: options.Encoding = None,
@@ -32,13 +34,11 @@ def train(
     out: Annotated[
         Path | None, option("--out", "DIR", "The run's folder. runs/NAME if not given.")
     ] = None,
-    minutes: Annotated[float | None, option("--minutes", "X", "Train for so long.")] = None,
-    steps: Annotated[int | None, option("--steps", "N", "Train for so many batches.")] = None,
-    epochs: Annotated[float | None, option("--epochs", "X", "Train for so many passes.")] = None,
-    seed: Annotated[int | None, option("--seed", "N", "The seed of all random choices.")] = None,
-    device: Annotated[
-        str | None, option("--device", "NAME", "auto, cpu, cuda, cuda:N or mps.")
-    ] = None,
+    minutes: options.Minutes = None,
+    steps: options.Steps = None,
+    epochs: options.Epochs = None,
+    seed: options.Seed = None,
+    device: options.TrainDevice = None,
     threads: options.Threads = None,
     assignments: options.Set = None,
 ) -> None:
@@ -46,30 +46,45 @@ def train(
 
     With no corpus and no config, it trains on the sample corpus.
     """
-    from nmt.config.load import load_config
-
     flags = {
         **data_flags(train, dev, test, src, tgt, encoding, columns),
-        "train.minutes": minutes,
-        "train.steps": steps,
-        "train.epochs": epochs,
-        "train.seed": seed,
-        "train.device": device,
-        "train.threads": threads,
+        **run_flags(minutes, steps, epochs, seed, device, threads),
+        "mono.target": mono,
+        "mono.source": mono_source,
+        "train.init": init,
     }
-    config = config or (None if train or data else SAMPLE_CONFIG)
-    settings = load_config(config, flags, assignments or ())
-    languages = {base_language(settings.data.src), base_language(settings.data.tgt)}
-    if config == SAMPLE_CONFIG and languages != {"en", "zh"}:
-        raise UserError("The sample corpus is English and Chinese. Name yours with --train.")
-    named = Path(train[0].split(",")[0]) if train else data or config or SAMPLE_CONFIG
-    out = out or Path("runs", named.resolve().name.split(".")[0] or "run")
-    if data and (train or dev or test):
+    settings = settle(config, flags, assignments or (), data)
+    out = out or Path("runs", default_name(config, train, data))
+    _run(settings, out, load_prepared(data, settings) if data else None, config)
+
+
+def run_flags(*values: object) -> dict[str, object]:
+    keys = "minutes", "steps", "epochs", "seed", "device", "threads"
+    return {f"train.{key}": value for key, value in zip(keys, values, strict=True)}
+
+
+def settle(
+    file: Path | None, flags: Mapping[str, object], assignments: Sequence[str], data: Path | None
+) -> "Config":
+    """The run's settings, which are the sample's if nothing names a corpus."""
+    from nmt.config.load import load_config
+
+    if data and any(flags[f"data.{split}"] for split in ("train", "dev", "test")):
         raise UserError("--data is already split and encoded. Leave out --train, --dev and --test.")
-    _run(settings, out, _load_prepared(data, settings) if data else None, config)
+    file = file or (None if flags["data.train"] or data else SAMPLE_CONFIG)
+    settings = load_config(file, flags, assignments)
+    languages = {base_language(settings.data.src), base_language(settings.data.tgt)}
+    if file == SAMPLE_CONFIG and languages != {"en", "zh"}:
+        raise UserError("The sample corpus is English and Chinese. Name yours with --train.")
+    return settings
 
 
-def _load_prepared(folder: Path, config: "Config") -> "PreparedData":
+def default_name(file: Path | None, train: Sequence[str] | None, data: Path | None) -> str:
+    named = Path(train[0].split(",")[0]) if train else data or file or SAMPLE_CONFIG
+    return named.resolve().name.split(".")[0] or "run"
+
+
+def load_prepared(folder: Path, config: "Config") -> "PreparedData":
     """Refuses data settings that would have no effect."""
     from nmt.config.load import flatten
     from nmt.corpus.prepared import PreparedData

@@ -13,7 +13,8 @@ import yaml
 from charset_normalizer import from_bytes
 from pydantic import ValidationError
 
-from nmt.config.schema import BUDGET_KEYS, Config
+from nmt.bundle import SHIPPED_MODELS
+from nmt.config.schema import BUDGET_KEYS, FILE_KEYS, Config
 from nmt.errors import UserError
 
 _BUDGET = {f"train.{key}" for key in BUDGET_KEYS}
@@ -38,6 +39,12 @@ def load_config(path: Path | None, flags: Mapping[str, Any], assignments: Sequen
     if isinstance(values.get("data.train"), str):
         values["data.train"] = [values["data.train"]]
 
+    shipped = {folder.name: str(folder) for folder in SHIPPED_MODELS.values()}
+    if (init := str(values.get("train.init"))) in shipped and not Path(init).exists():
+        values["train.init"] = shipped[init]
+    if values.get("mono.source"):
+        values.setdefault("consistency.method", "uda")
+
     known = flatten(Config().model_dump())
     for key in sorted(values.keys() - known.keys()):
         close = get_close_matches(key, known, n=1, cutoff=0.5)
@@ -45,11 +52,17 @@ def load_config(path: Path | None, flags: Mapping[str, Any], assignments: Sequen
         where = "on the command line" if key in given else f"in {path}"
         raise UserError(f"Unknown config key {key} {where}. {remedy}")
     try:
-        return Config.model_validate(_nest(values))
+        config = Config.model_validate(_nest(values))
     except ValidationError as error:
         problem = error.errors()[0]
         key = ".".join(map(str, problem["loc"]))
         raise UserError(f"{key} cannot be {problem['input']!r}. {problem['msg']}.") from error
+    if config.consistency.needs_untranslated != bool(config.mono.source):
+        raise UserError(
+            "consistency.method=uda and =mixmatch learn from --mono-source, and nothing else does. "
+            "Give both, or neither."
+        )
+    return config
 
 
 def flatten(nested: Mapping[Any, Any], prefix: str = "") -> dict[str, Any]:
@@ -119,6 +132,11 @@ def _read_file(path: Path) -> dict[str, Any]:
     values = {key: value for key, value in flatten(content).items() if value is not None}
     for key in _CORPORA & values.keys():
         values[key] = _relative_to(path.parent, values[key])
+    for key in {*FILE_KEYS, "data.dictionary"} & values.keys():
+        # Some of these may also be a word, or a name on a model hub.
+        file = _relative_to(path.parent, values[key])
+        if isinstance(file, str) and (Path(file).exists() or key.startswith("mono.")):
+            values[key] = file
     return values
 
 

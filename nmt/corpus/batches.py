@@ -22,6 +22,10 @@ class Plan(NamedTuple):
     number: int
     batches_in_epoch: int
 
+    def rng(self, seed: int) -> random.Random:
+        """Other choices in each epoch, and the same ones in a resumed run."""
+        return random.Random(f"{seed} {self.epoch} {self.number}")
+
 
 def plan_batches(
     pairs: EncodedPairs, batch_tokens: int, seed: int, first_epoch: int = 0, first_number: int = 0
@@ -34,10 +38,9 @@ def plan_batches(
 
 
 def fetch(
-    pairs: EncodedPairs, plan: Plan, seed: int, term_rate: float
+    pairs: EncodedPairs, plan: Plan, rng: random.Random, term_rate: float
 ) -> Sequence[tuple[list[int], list[int]]]:
-    """The planned pairs, with other terms marked in each epoch."""
-    rng = random.Random(f"{seed} {plan.epoch} {plan.number}")
+    """The planned pairs, with some of their terms marked."""
     return [
         mark_pair(
             pairs.source[row].tolist(),
@@ -52,7 +55,7 @@ def fetch(
 
 def _epoch(pairs: EncodedPairs, batch_tokens: int, rng: np.random.Generator) -> list[np.ndarray]:
     lengths = pairs.target.lengths
-    order = rng.permutation(len(pairs))
+    order = pairs.epoch_rows(rng)
     pool = np.cumsum(lengths[order]) // (_POOL_BATCHES * batch_tokens)
     order = order[np.lexsort((pairs.source.lengths[order], lengths[order], pool))]
     batch = np.cumsum(lengths[order]) // batch_tokens

@@ -56,6 +56,9 @@ class EncodedPairs:
     def __len__(self) -> int:
         return len(self.source)
 
+    def epoch_rows(self, rng: np.random.Generator) -> np.ndarray:
+        return rng.permutation(len(self))
+
 
 @dataclass(frozen=True)
 class HeldOut:
@@ -75,6 +78,7 @@ class Summary:
 
 @dataclass(frozen=True)
 class PreparedData:
+    folder: Path
     pipeline: Pipeline
     fingerprint: dict[str, str]
     summary: Summary
@@ -98,7 +102,7 @@ class PreparedData:
             summary = Summary(**manifest["summary"])
             train = EncodedPairs(*(_map(folder, name, summary.sizes["train"]) for name in ARRAYS))
             dev, test = _held_out(**manifest["dev"]), _held_out(**manifest["test"])
-            return cls(pipeline, manifest["fingerprint"], summary, train, dev, test)
+            return cls(folder, pipeline, manifest["fingerprint"], summary, train, dev, test)
         except (OSError, ValueError, LookupError, TypeError) as error:
             raise UserError(
                 f"The prepared data in {folder} is damaged, or from another version of nmt. "

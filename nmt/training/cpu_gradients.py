@@ -1,9 +1,11 @@
 """Gradients on the CPU: each worker thread takes a share of the batch, without its padding."""
 
 import copy
+from collections.abc import Sequence
 
 import numpy as np
 import torch
+from torch import Tensor
 
 from nmt.config.schema import TrainSettings
 from nmt.fast.candidates import Candidates, sample_candidates, whole_vocabulary
@@ -11,7 +13,6 @@ from nmt.fast.packed_loss import packed_loss
 from nmt.fast.workers import Workers
 from nmt.model.seq2seq import Seq2Seq
 from nmt.tokens import PAD
-from nmt.training.feed import Batch
 from nmt.training.gradients import Computed, Seed, seed_torch
 from nmt.training.loss import mix_in_predictions
 from nmt.training.optimizer import balanced_groups
@@ -36,19 +37,20 @@ class CpuGradients:
         self.weights, self.twin_weights = list(model.parameters()), list(self.twin.parameters())
         self.groups = balanced_groups(self.weights, workers.count)
 
-    def __call__(self, batch: Batch, seed: Seed) -> Computed:
-        if (batch.target == PAD).all():
+    def __call__(self, batch: Sequence[Tensor], seed: Seed) -> Computed:
+        source, previous, target = batch
+        if (target == PAD).all():
             return torch.zeros(2), [torch.zeros_like(weight) for weight in self.weights]
         if self.twin is not self.model:
             self.twin.set_dropout(self.model.decoder.dropout.probability)
             self.workers.map(self._refresh_twin, self.groups)
         seed_torch(seed, self.model.device)
         ratio = self.settings.teacher_forcing
-        previous = mix_in_predictions(self.model, batch.source, batch.previous, ratio)
+        previous = mix_in_predictions(self.model, source, previous, ratio)
         count = min(self.workers.count, len(previous))
 
         def compute(share: int) -> Computed:
-            ids = tuple(x.numpy()[share::count] for x in (batch.source, previous, batch.target))
+            ids = tuple(x.numpy()[share::count] for x in (source, previous, target))
             rng = np.random.default_rng([*seed, share])
             candidates = self._candidates(np.append(ids[1:], PAD), rng)
             losses = packed_loss(self.twin, ids, candidates, self.settings.label_smoothing, rng)

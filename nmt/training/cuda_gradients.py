@@ -1,14 +1,17 @@
 """Gradients on a GPU. A step is hundreds of tiny kernels, so it is recorded as a graph."""
 
+from collections.abc import Sequence
+
 import torch
 from torch import Tensor
 
 from nmt.model.hardware import rounded_up
 from nmt.tokens import PAD
-from nmt.training.feed import Batch
 from nmt.training.gradients import Computed, PlainGradients, Seed, seed_torch
 
 _MAX_GRAPHS = 500
+
+Shape = tuple[tuple[int, int], ...]
 
 
 class CudaGradients:
@@ -19,11 +22,11 @@ class CudaGradients:
         self.losses = torch.zeros(2, device=self.device)
         self.gradients: list[Tensor] = [torch.zeros_like(x) for x in plain.model.parameters()]
         self.stream = torch.cuda.Stream(self.device)
-        self.inputs: dict[tuple[int, ...], Batch] = {}
-        self.graphs: dict[tuple[int, ...], torch.cuda.CUDAGraph] = {}
+        self.inputs: dict[Shape, list[Tensor]] = {}
+        self.graphs: dict[Shape, torch.cuda.CUDAGraph] = {}
         self.pool = torch.cuda.graph_pool_handle()
 
-    def __call__(self, batch: Batch, seed: Seed) -> Computed:
+    def __call__(self, batch: Sequence[Tensor], seed: Seed) -> Computed:
         shape = padded_shape(batch)
         is_new = shape not in self.inputs
         if is_new:
@@ -42,30 +45,27 @@ class CudaGradients:
             torch.cuda.current_stream().wait_stream(self.stream)
         return self.losses, self.gradients
 
-    def _record(self, inputs: Batch) -> torch.cuda.CUDAGraph:
+    def _record(self, inputs: Sequence[Tensor]) -> torch.cuda.CUDAGraph:
         graph = torch.cuda.CUDAGraph()
         # The loader's thread pins memory meanwhile, which the strictest mode would forbid.
         with torch.cuda.graph(graph, self.pool, self.stream, capture_error_mode="thread_local"):
             self._compute(inputs)
         return graph
 
-    def _compute(self, inputs: Batch) -> None:
+    def _compute(self, inputs: Sequence[Tensor]) -> None:
         """The results are copied out, so that all graphs can share one pool of memory."""
         losses, gradients = self.plain.compute(inputs)
         torch._foreach_copy_([self.losses, *self.gradients], [losses, *gradients])
 
 
-def padded_shape(batch: Batch) -> tuple[int, ...]:
-    """Pairs, source length and target length."""
-    return tuple(rounded_up(size) for size in (*batch.source.shape, batch.target.size(1)))
+def padded_shape(batch: Sequence[Tensor]) -> Shape:
+    return tuple((rounded_up(ids.size(0)), rounded_up(ids.size(1))) for ids in batch)
 
 
-def blank_batch(shape: tuple[int, ...], device: torch.device) -> Batch:
-    pairs, source_length, target_length = shape
-    lengths = source_length, target_length, target_length
-    return Batch(*(torch.full((pairs, length), PAD, device=device) for length in lengths))
+def blank_batch(shape: Shape, device: torch.device) -> list[Tensor]:
+    return [torch.full(size, PAD, device=device) for size in shape]
 
 
-def fill(padded: Batch, batch: Batch) -> None:
+def fill(padded: Sequence[Tensor], batch: Sequence[Tensor]) -> None:
     for place, ids in zip(padded, batch, strict=True):
         place.fill_(PAD)[: ids.size(0), : ids.size(1)] = ids.to(place.device, non_blocking=True)

@@ -3,13 +3,14 @@
 import os
 import signal
 import sys
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Any, NamedTuple
 
 import torch
 from torch import Tensor
 from torch.utils.data import DataLoader, Dataset
 
+from nmt.augment.noise import Noise
 from nmt.config.schema import TrainSettings
 from nmt.corpus.batches import Plan, fetch
 from nmt.corpus.prepared import EncodedPairs
@@ -27,7 +28,7 @@ class Batch(NamedTuple):
 
 
 class Delivery(NamedTuple):
-    batch: Batch
+    batch: Sequence[Tensor]  # a Batch, and after it whatever else the loss needs
     # The rest describes the whole batch, of which this process may have a share.
     pairs: int
     tokens: int
@@ -37,34 +38,40 @@ class Delivery(NamedTuple):
 
 
 class Feed(Dataset):
-    def __init__(self, pairs: EncodedPairs, settings: TrainSettings, team: Team) -> None:
-        self.pairs, self.settings, self.team = pairs, settings, team
+    def __init__(
+        self, pairs: EncodedPairs, settings: TrainSettings, team: Team, noise: Noise | None = None
+    ) -> None:
+        self.pairs, self.settings, self.team, self.noise = pairs, settings, team, noise
 
     def __getitem__(self, plan: Any) -> Delivery:
-        pairs = fetch(self.pairs, plan, self.settings.seed, self.settings.term_rate)
+        rng = plan.rng(self.settings.seed)
+        pairs = fetch(self.pairs, plan, rng, self.settings.term_rate)
+        if self.noise:
+            pairs = [self.noise(source, target, rng) for source, target in pairs]
         # With more processes than pairs, some get a batch that has no token to learn.
         share = pairs[self.team.rank :: self.team.size] or [([EOS], [PAD])]
         source, target = map(pad, zip(*share, strict=True))
         batch = Batch(*map(torch.from_numpy, (source, shift_right(target), target)))
         return Delivery(batch, len(pairs), sum(len(ids) for _, ids in pairs), *plan[1:])
 
-    def deliver(
-        self, plans: Iterable[Plan], device: torch.device, threads: int
-    ) -> Iterator[Delivery]:
-        if device.type != "cuda":
-            return map(self.__getitem__, plans)
-        # A GPU would wait for Python, so other processes prepare its batches ahead of it.
-        workers = min(threads, _LOADING_PROCESSES)
-        return iter(
-            DataLoader(
-                self,
-                None,
-                sampler=plans,
-                num_workers=workers,
-                pin_memory=True,
-                worker_init_fn=_ignore_ctrl_c,
-            )
+
+def deliver(
+    feed: Dataset, plans: Iterable[Plan], device: torch.device, threads: int
+) -> Iterator[Delivery]:
+    if device.type != "cuda":
+        return map(feed.__getitem__, plans)
+    # A GPU would wait for Python, so other processes prepare its batches ahead of it.
+    workers = min(threads, _LOADING_PROCESSES)
+    return iter(
+        DataLoader(
+            feed,
+            None,
+            sampler=plans,
+            num_workers=workers,
+            pin_memory=True,
+            worker_init_fn=_ignore_ctrl_c,
         )
+    )
 
 
 def _ignore_ctrl_c(worker: int) -> None:

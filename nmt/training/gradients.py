@@ -1,5 +1,6 @@
 """A batch's loss and gradients in plain torch, on any device. The fast paths must equal this."""
 
+from collections.abc import Sequence
 from typing import Protocol
 
 import numpy as np
@@ -9,7 +10,6 @@ from torch import Tensor
 from nmt.config.schema import TrainSettings
 from nmt.model.hardware import autocast
 from nmt.model.seq2seq import Seq2Seq
-from nmt.training.feed import Batch
 from nmt.training.loss import mix_in_predictions, summed_loss
 
 Seed = tuple[int, ...]
@@ -17,7 +17,7 @@ Computed = tuple[Tensor, list[Tensor]]
 
 
 class Gradients(Protocol):
-    def __call__(self, batch: Batch, seed: Seed) -> Computed:
+    def __call__(self, batch: Sequence[Tensor], seed: Seed) -> Computed:
         """The summed loss with and without smoothing [2], and the first one's gradients.
 
         The random numbers depend on `seed` alone, so a resumed run has no generator to restore.
@@ -36,15 +36,19 @@ class PlainGradients:
     def __init__(self, model: Seq2Seq, settings: TrainSettings, precision: str) -> None:
         self.model, self.settings, self.precision = model, settings, precision
 
-    def __call__(self, batch: Batch, seed: Seed) -> Computed:
+    def __call__(self, batch: Sequence[Tensor], seed: Seed) -> Computed:
         device = self.model.device
         seed_torch(seed, device)
-        return self.compute(Batch(*(ids.to(device, non_blocking=True) for ids in batch)))
+        return self.compute([ids.to(device, non_blocking=True) for ids in batch])
 
-    def compute(self, batch: Batch) -> Computed:
-        model, (source, previous, target) = self.model, batch
+    def losses(self, *batch: Tensor) -> Tensor:
+        source, previous, target = batch
+        return summed_loss(self.model, source, previous, target, self.settings.label_smoothing)
+
+    def compute(self, batch: Sequence[Tensor]) -> Computed:
+        model, (source, previous, *rest) = self.model, batch
         with autocast(model.device, self.precision):
             previous = mix_in_predictions(model, source, previous, self.settings.teacher_forcing)
-            losses = summed_loss(model, source, previous, target, self.settings.label_smoothing)
+            losses = self.losses(source, previous, *rest)
         gradients = torch.autograd.grad(losses[0], list(model.parameters()))
         return losses.detach(), [gradient.contiguous() for gradient in gradients]

@@ -6,15 +6,16 @@ from collections.abc import Iterator
 from typing import NamedTuple, Protocol
 
 import torch
+from torch.utils.data import Dataset
 
 from nmt.checkpoint.model_folder import as_stored, save_model
 from nmt.config.schema import Config
 from nmt.corpus.batches import plan_batches
-from nmt.corpus.prepared import PreparedData
+from nmt.corpus.prepared import EncodedPairs, PreparedData
 from nmt.errors import UserError
 from nmt.evaluation.metrics import Scorer
 from nmt.training import schedule
-from nmt.training.feed import Delivery, Feed
+from nmt.training.feed import Delivery, deliver
 from nmt.training.interruption import deferred_interruption
 from nmt.training.learner import Learner
 from nmt.training.position import Position
@@ -47,12 +48,15 @@ class Loop:
         self,
         config: Config,
         data: PreparedData,
+        pairs: EncodedPairs,
+        feed: Dataset,
         learner: Learner,
         position: Position,
         folder: RunFolder,
         observer: Observer,
     ) -> None:
         self.config, self.settings, self.data = config, config.train, data
+        self.pairs, self.feed = pairs, feed
         self.learner, self.team, self.position = learner, learner.team, position
         self.folder, self.observer = folder, observer
         # Kept on the device, so that no step waits for it.
@@ -82,17 +86,16 @@ class Loop:
                     raise KeyboardInterrupt
 
     def _deliveries(self, device: torch.device) -> Iterator[Delivery]:
-        pairs, settings, position = self.data.train, self.settings, self.position
+        pairs, settings, position = self.pairs, self.settings, self.position
         start = position.epoch, position.batch
         plans = plan_batches(pairs, settings.batch_tokens, settings.seed, *start)
-        return Feed(pairs, settings, self.team).deliver(plans, device, self.learner.threads)
+        return deliver(self.feed, plans, device, self.learner.threads)
 
     def _step(self, delivery: Delivery) -> None:
-        position, settings = self.position, self.settings
-        self.rate = schedule.learning_rate(settings, position)
-        dropout = schedule.dropout(self.config.model.dropout, settings, position)
+        position = self.position
+        self.pace = schedule.pace(self.config, position)
         position.step += 1
-        self.losses += self.learner.learn(delivery, position.step, self.rate, dropout)
+        self.losses += self.learner.learn(delivery, position.step, self.pace)
         passed, position.batch = divmod(delivery.number + 1, delivery.batches_in_epoch)
         position.epoch = delivery.epoch + passed
         position.epochs = position.epoch + position.batch / delivery.batches_in_epoch
@@ -121,7 +124,7 @@ class Loop:
                 "step": position.step,
                 "epoch": round(position.epochs, 3),
                 "seconds": round(position.seconds, 2),
-                "learning_rate": self.rate,
+                "learning_rate": self.pace.rate,
                 "loss": round(smoothed, 4),
                 "perplexity": round(math.exp(min(plain, 30)), 3),
             }
@@ -133,7 +136,7 @@ class Loop:
         position, settings, dev = self.position, self.settings, self.data.dev
         if not self.learner.is_finite():
             raise self._diverged()
-        model = as_stored(self.learner.model)
+        model = as_stored(self.learner.kept)
         translator = Translator(model, self.data.pipeline, "auto", settings.threads, settings.fast)
         texts = [each.text for each in translator.translate_encoded(dev.lines, beam=1)]
         bleu = self.scorer.bleu(texts)
@@ -158,7 +161,7 @@ class Loop:
         position.recent[:2] = self.losses.tolist()
         if not (math.isfinite(position.recent[0]) and self.learner.is_finite()):
             raise self._diverged()
-        self.folder.save(position, self.learner.optimizer.state)
+        self.folder.save(position, self.learner.state)
         self.save_model_if_best()
         pause = max(SAVE_SECONDS, (time.perf_counter() - began) / _SAVING_SHARE)
         self.next_save = position.seconds + pause
@@ -166,7 +169,7 @@ class Loop:
     def save_model_if_best(self) -> None:
         """After the state, which can write the model again if a kill comes between the two."""
         if self.position.best_step in (0, self.position.step):
-            save_model(self.folder.path, self.learner.model, self.data.pipeline)
+            save_model(self.folder.path, self.learner.kept, self.data.pipeline)
 
     def _diverged(self) -> UserError:
         return UserError(

@@ -1,5 +1,6 @@
 """AdamW with clipping, fused, and with no wait for the device."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 
 import torch
@@ -17,21 +18,25 @@ class Optimizer:
 
     def __init__(self, model: nn.Module, settings: TrainSettings, workers: Workers) -> None:
         named = {name: parameter.data for name, parameter in model.named_parameters()}
-        self.parameters = list(named.values())
+        self.names, self.parameters = list(named), list(named.values())
         self.means = [torch.zeros_like(parameter) for parameter in self.parameters]
         self.squares = [torch.zeros_like(parameter) for parameter in self.parameters]
         self.settings, self.workers = settings, workers
         self.groups = balanced_groups(self.parameters, workers.count)
         parts = {"weight": self.parameters, "mean": self.means, "square": self.squares}
-        # All that a resumed run must restore.
         self.state = {
             f"{part}.{name}": tensor
             for part, tensors in parts.items()
             for name, tensor in zip(named, tensors, strict=True)
         }
 
-    def update(self, gradients: Sequence[Tensor], tokens: int, rate: float, step: int) -> None:
-        """`gradients` are of the loss summed over `tokens`. The first step is number 1."""
+    def update(
+        self, gradients: Sequence[Tensor], tokens: int, rates: Sequence[float], step: int
+    ) -> None:
+        """`gradients` are of the loss summed over `tokens`. The first step is number 1.
+
+        Each parameter has its own rate.
+        """
 
         def norms(group: list[int]) -> Tensor:
             return torch.stack(torch._foreach_norm([gradients[index] for index in group]))
@@ -41,11 +46,11 @@ class Optimizer:
         counter = torch.full((), step, dtype=torch.float32, device=norm.device)
 
         def apply(group: list[int]) -> None:
-            matrices = [index for index in group if self.parameters[index].dim() > 1]
-            vectors = [index for index in group if self.parameters[index].dim() == 1]
-            for chosen, decay in ((matrices, self.settings.weight_decay), (vectors, 0.0)):
-                if not chosen:
-                    continue
+            alike = defaultdict(list)
+            for index in group:
+                is_matrix = self.parameters[index].dim() > 1
+                alike[rates[index], self.settings.weight_decay * is_matrix].append(index)
+            for (rate, decay), chosen in alike.items():
                 lists = self.parameters, gradients, self.means, self.squares
                 parameters, grads, means, squares = ([xs[i] for i in chosen] for xs in lists)
                 torch._fused_adamw_(

@@ -13,6 +13,10 @@ class Position:
     pairs: int = 0
     tokens: int = 0
 
+    # What back-translation took of the budget, once it is done.
+    reverse_steps: int = 0
+    reverse_seconds: float = 0.0
+
     best_bleu: float = -1.0
     best_step: int = 0
     validated_step: int = 0

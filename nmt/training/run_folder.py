@@ -1,5 +1,6 @@
 """The files of a run: what resumes it, its curves, and its best model."""
 
+import hashlib
 import json
 from collections.abc import Mapping
 from contextlib import suppress
@@ -9,12 +10,13 @@ from typing import Any, NamedTuple
 
 from torch import Tensor
 
-from nmt.checkpoint.model_folder import MANIFEST
-from nmt.checkpoint.tensors import check_format, damaged, load_tensors, save_tensors
+from nmt.checkpoint.model_folder import MANIFEST, WEIGHTS
+from nmt.checkpoint.tensors import load_tensors, save_tensors
 from nmt.config.load import flatten
-from nmt.config.schema import BUDGET_KEYS, Config
+from nmt.config.schema import BUDGET_KEYS, FILE_KEYS, Config
 from nmt.errors import UserError
 from nmt.files.atomic import write_text
+from nmt.files.stored import check_format, damaged
 from nmt.training.position import Position
 
 FORMAT = 1
@@ -33,9 +35,9 @@ class Saved(NamedTuple):
 class RunFolder:
     def __init__(self, path: Path, config: Config, fingerprint: Mapping[str, str]) -> None:
         self.path = path
-        portable = config.model_copy(update={"data": config.data.portable()})
-        self.settings = flatten(portable.model_dump(mode="json"))
-        self.fingerprint = fingerprint
+        self.settings = flatten(config.portable().model_dump(mode="json"))
+        files = {key: _digest(path) for key, path in config.local_files().items()}
+        self.fingerprint = {**fingerprint, **files}
 
     def save(self, position: Position, tensors: Mapping[str, Tensor]) -> None:
         notes = {
@@ -74,15 +76,18 @@ class RunFolder:
         return Saved(position, tensors)
 
     def _refuse_changes(self, settings: dict[str, Any], fingerprint: dict[str, str]) -> None:
+        # A key that is newer than the run had its default. A file may move, or change its name.
+        settings = flatten(Config().model_dump(mode="json")) | settings
+        files = sorted(set(FILE_KEYS) & fingerprint.keys() & self.fingerprint.keys())
         changes = [
             f"{key} was {json.dumps(value)} and is now {json.dumps(self.settings[key])}"
             for key, value in settings.items()
-            if key not in _MAY_CHANGE and value != self.settings[key]
+            if key not in (*_MAY_CHANGE, *files) and value != self.settings[key]
         ]
         changes += [
-            f"the {split} data has changed"
-            for split in ("train", "dev", "test")
-            if fingerprint[split] != self.fingerprint[split]
+            f"the {name} data has changed"
+            for name in ("train", "dev", "test", "dictionary", *files)
+            if fingerprint.get(name) != self.fingerprint.get(name)
         ]
         if changes:
             raise UserError(
@@ -92,3 +97,15 @@ class RunFolder:
 
     def _has_larger_budget(self, before: dict[str, Any]) -> bool:
         return any((self.settings[key] or 0) > (before[key] or 0) for key in _BUDGET)
+
+
+def _digest(path: Path) -> str:
+    """Of a file, or of the weights in a model's folder."""
+    file = path / WEIGHTS if path.is_dir() else path
+    if not file.is_file():  # whoever reads it says what is wrong
+        return path.name
+    try:
+        with file.open("rb") as content:
+            return hashlib.file_digest(content, "sha256").hexdigest()
+    except OSError as error:
+        raise UserError(f"Cannot read {file}: {error.strerror}.") from error

@@ -1,20 +1,37 @@
 """The learning rate and the dropout, fitted to the budget."""
 
-from nmt.config.schema import TrainSettings
+from typing import NamedTuple
+
+from nmt.config.schema import Config, TrainSettings
 from nmt.training.position import Position
 
 DEFAULT_EPOCHS = 20
 _DECAY_SHARE = 0.6
 
 
+class Pace(NamedTuple):
+    rate: float
+    dropout: float
+    spent: float
+
+
+def pace(config: Config, position: Position) -> Pace:
+    settings = config.train
+    return Pace(
+        learning_rate(settings, position),
+        dropout(config.model.dropout, settings, position),
+        spent(settings, position),
+    )
+
+
 def spent(settings: TrainSettings, position: Position) -> float:
     """The share of the budget that is used. Of several budgets, the first to run out counts."""
     budgets = [
-        (position.seconds / 60, settings.minutes),
-        (position.step, settings.steps),
-        (position.epochs, settings.epochs),
+        (position.seconds / 60, settings.minutes, position.reverse_seconds / 60),
+        (position.step, settings.steps, position.reverse_steps),
+        (position.epochs, settings.epochs, 0),
     ]
-    shares = [used / budget for used, budget in budgets if budget]
+    shares = [used / max(budget - taken, 1e-9) for used, budget, taken in budgets if budget]
     return max(shares, default=position.epochs / DEFAULT_EPOCHS)
 
 

@@ -5,16 +5,18 @@ import copy
 import pytest
 import torch
 
+from nmt.config.recipes import ConsistencySettings
 from nmt.config.schema import TrainSettings
 from nmt.fast.workers import Workers
 from nmt.model.seq2seq import pad, shift_right
 from nmt.search.beam import SearchSettings
+from nmt.training.consistency.gradients import METHODS, ConsistentGradients
 from nmt.training.cuda_gradients import CudaGradients
 from nmt.training.feed import Batch
 from nmt.training.gradients import PlainGradients
 from nmt.training.optimizer import Optimizer
 from nmt.translator.engine import Engine
-from tests.networks import SHAPES, random_network, random_sentences
+from tests.networks import EVERY_SHAPE, random_network, random_sentences
 
 pytestmark = pytest.mark.skipif(not torch.cuda.is_available(), reason="needs a CUDA GPU")
 
@@ -30,10 +32,10 @@ def graphed(model, precision="fp32"):
     return CudaGradients(PlainGradients(model.cuda().train(), SETTINGS, precision))
 
 
-@pytest.mark.parametrize("shape", SHAPES)
+@pytest.mark.parametrize("shape", EVERY_SHAPE)
 @pytest.mark.parametrize(("precision", "tolerance"), [("fp32", 0.01), ("bf16", 0.08)])
 def test_graphs_give_the_cpus_gradients(shape, precision, tolerance):
-    model = random_network(**SHAPES[shape])
+    model = random_network(**EVERY_SHAPE[shape])
     plain, fast = PlainGradients(model, SETTINGS, "fp32"), graphed(copy.deepcopy(model), precision)
     for seed, pairs in enumerate([30, 60, 31, 61, 29, 62]):
         batch = random_batch(pairs, seed)
@@ -60,10 +62,21 @@ def test_steps_learn_and_never_wait_for_the_device():
     try:
         for step in range(1, 50):
             losses, computed = gradients(batch, (step,))
-            optimizer.update(computed, 150, 0.01, step)
+            optimizer.update(computed, 150, [0.01] * len(computed), step)
     finally:
         torch.cuda.set_sync_debug_mode("default")
     assert losses[0].item() < first / 2
+
+
+@pytest.mark.parametrize("method", METHODS)
+def test_a_consistency_method_replays_as_it_runs(method):
+    model, batch = random_network(dropout=0.3).cuda().train(), random_batch(32, 0)
+    consistency = ConsistencySettings(method=method, confidence=0)
+    gradients = CudaGradients(ConsistentGradients(model, SETTINGS, "fp32", consistency))
+    batch = [*batch, batch.source.flip(0), batch.source.flip(0)]
+    plain, replayed, other = (gradients(batch, (seed,))[0][0].item() for seed in (1, 1, 2))
+    assert plain == pytest.approx(replayed, rel=1e-4) != other
+    assert len(gradients.graphs) == 1
 
 
 def test_search_scores_as_on_the_cpu():

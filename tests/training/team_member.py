@@ -14,6 +14,7 @@ from nmt.training import run as training
 from nmt.training.gradients import PlainGradients
 from nmt.training.learner import Learner
 from nmt.training.loss import summed_loss
+from nmt.training.schedule import Pace
 from nmt.training.team import join_team
 from tests.networks import random_network
 from tests.runs import first_delivery, train_flags
@@ -27,7 +28,7 @@ def compare_gradients(team, pairs):
 
     learner, updates = Learner(model, pairs, settings, team), []
     learner.optimizer.update = lambda gradients, tokens, *_: updates.append((gradients, tokens))
-    learner.learn(share, 1, 0.01, 0)
+    learner.learn(share, 1, Pace(0.01, 0, 0))
     torch.testing.assert_close(updates, [(alone, whole.tokens)], atol=1e-3, rtol=1e-3)
 
     wrapped = DistributedDataParallel(model)

@@ -16,6 +16,7 @@ from nmt.training.gradients import PlainGradients
 from nmt.training.learner import Learner
 from nmt.training.optimizer import BETAS, Optimizer
 from nmt.training.position import Position
+from nmt.training.schedule import Pace
 from nmt.training.team import Team
 from tests.networks import random_network
 from tests.runs import TINY, first_delivery
@@ -68,7 +69,7 @@ def test_the_optimizer_is_torchs_adamw_after_clipping(clip_norm):
             parameter.grad = gradient / 50
         torch.nn.utils.clip_grad_norm_(twin.parameters(), clip_norm)
         theirs.step()
-        ours.update(gradients, 50, 0.01, step)
+        ours.update(gradients, 50, [0.01] * len(gradients), step)
     torch.testing.assert_close(list(model.parameters()), list(twin.parameters()))
 
 
@@ -78,7 +79,7 @@ def test_worker_threads_give_the_plain_gradient(small_data, monkeypatch, precisi
     pairs, model = PreparedData.load(small_data).train, random_network(1500)
     settings = TrainSettings(threads=3, softmax_sample=0, precision=precision)
     learner, delivery = Learner(model, pairs, settings, Team()), first_delivery(pairs, settings)
-    learner.learn(delivery, 1, 0.01, 0)  # a bf16 copy of the weights must follow this
+    learner.learn(delivery, 1, Pace(0.01, 0, 0))  # a bf16 copy of the weights must follow this
     fast = learner.gradients(delivery.batch, (1,))[1]
     plain = PlainGradients(model, settings, "fp32")(delivery.batch, (1,))[1]
     assert (learner.workers.count, learner.precision) == (3, precision)
@@ -89,8 +90,8 @@ def test_worker_threads_give_the_plain_gradient(small_data, monkeypatch, precisi
 def test_padding_to_a_cuda_graphs_shape_changes_no_gradient(small_data):
     settings = TrainSettings(batch_tokens=333)
     batch = first_delivery(PreparedData.load(small_data).train, settings).batch
-    padded = blank_batch(tuple(size + 1 for size in padded_shape(batch)), torch.device("cpu"))
-    padded.source.fill_(20)  # what an earlier batch left
+    padded = blank_batch([(a + 1, b + 1) for a, b in padded_shape(batch)], torch.device("cpu"))
+    padded[0].fill_(20)  # what an earlier batch left
     fill(padded, batch)
     gradients = PlainGradients(random_network(1500), settings, "fp32")
     torch.testing.assert_close(

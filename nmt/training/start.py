@@ -1,0 +1,70 @@
+"""The weights that a run starts from: random ones, word vectors, or another model's."""
+
+from pathlib import Path
+
+import torch
+
+from nmt.checkpoint.model_folder import load_model, new_model
+from nmt.config.schema import Config
+from nmt.corpus.adoption import adopt
+from nmt.corpus.prepared import PreparedData
+from nmt.errors import UserError
+from nmt.model.seq2seq import Seq2Seq
+from nmt.text.pipeline import Pipeline
+
+_TABLES = {"source": "encoder.embedding.weight", "target": "decoder.embedding.weight"}
+
+
+def following_init(config: Config) -> tuple[Config, Pipeline | None]:
+    """The config with the network and the text settings of `train.init`, and that pipeline."""
+    if config.train.init is None:
+        return config, None
+    if _origins(config):
+        raise UserError("--init brings its own embeddings. Leave out vectors.source and .target.")
+    model, pipeline = load_model(Path(config.train.init))
+    network = model.settings.model_copy(update={"dropout": config.model.dropout})
+    for key, asked in config.portable().model:
+        if key in config.model.model_fields_set and asked != getattr(network, key):
+            raise UserError(
+                f"The model of --init has model.{key}={getattr(network, key)}, which cannot "
+                f"become {asked}. Leave that setting out."
+            )
+    groups = {"model": network, "data": adopt(config.data, pipeline)}
+    return config.model_copy(update=groups), pipeline
+
+
+def first_model(config: Config, data: PreparedData) -> Seq2Seq:
+    torch.manual_seed(config.train.seed)
+    if config.train.init:
+        return _initial(Path(config.train.init), config, data.pipeline)
+    model = new_model(config.model, data.pipeline)
+    for side, origin in _origins(config).items():
+        from nmt.vectors.start import starting_table
+
+        weight = model.get_parameter(_TABLES[side]).data
+        units, sentences = getattr(data.pipeline, side), getattr(data.train, side)
+        table, found = starting_table(origin, units, weight.size(1), sentences, config.train.seed)
+        weight[found] = torch.from_numpy(table[found])
+    return model
+
+
+def table_rates(config: Config) -> dict[str, float]:
+    """The share of the learning rate for each table that starts from vectors."""
+    rate = 0 if config.vectors.freeze else config.vectors.rate
+    return {_TABLES[side]: rate for side in _origins(config)}
+
+
+def _origins(config: Config) -> dict[str, str]:
+    return {side: origin for side in _TABLES if (origin := getattr(config.vectors, side))}
+
+
+def _initial(folder: Path, config: Config, pipeline: Pipeline) -> Seq2Seq:
+    model, own = load_model(folder)
+    for theirs, ours in ((own.source, pipeline.source), (own.target, pipeline.target)):
+        if theirs.subwords.pieces != ours.subwords.pieces:
+            raise UserError(
+                f"The prepared data has another vocabulary than {folder}. "
+                "With --init, give the corpus itself with --train."
+            )
+    model.settings = config.model
+    return model.train().requires_grad_(True)
