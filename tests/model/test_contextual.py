@@ -18,7 +18,7 @@ from nmt.model.optional.contextual import spell
 from nmt.model.seq2seq import pad
 from nmt.text.pipeline import Pipeline
 from nmt.tokens import BOS, EOS, MARK, PAD, SLOTS
-from tests.runs import saved_state, train
+from tests.runs import ROOT, saved_state, train
 
 transformers = pytest.importorskip("transformers")
 
@@ -208,16 +208,15 @@ def test_a_missing_extra_gives_the_install_command(bert, pipeline, monkeypatch):
         network(bert, pipeline)
 
 
-def test_a_run_moves_resumes_exactly_and_translates_without_the_original(
-    bert, small_data, tmp_path
-):
+def test_a_run_moves_resumes_exactly_and_translates_without_the_original(bert, tmp_path):
+    data = ROOT / "tests" / "fixtures" / "prepared"
     original = shutil.copytree(bert, tmp_path / "original")
     flags = [f"--set=model.contextual={original}", "--set=train.precision=fp32"]
-    assert train(small_data, tmp_path / "whole", "--steps=4", *flags) == 0
-    assert train(small_data, tmp_path / "half", "--steps=1", *flags) == 0
+    assert train(data, tmp_path / "whole", "--steps=4", *flags) == 0
+    assert train(data, tmp_path / "half", "--steps=1", *flags) == 0
     shutil.rmtree(original)
     moved = shutil.move(tmp_path / "half", tmp_path / "moved")
-    assert train(small_data, moved, "--steps=4", *flags) == 0
+    assert train(data, moved, "--steps=4", *flags) == 0
     assert saved_state(moved)[0] == saved_state(tmp_path / "whole")[0]
     assert not any(bytes(tmp_path) in path.read_bytes() for path in moved.iterdir())
     results = Translator.load(moved).translate(LINES)

@@ -14,6 +14,7 @@ from nmt.tokens import SPECIAL_COUNT
 
 if TYPE_CHECKING:
     from tokenizers import Tokenizer
+    from transformers import PreTrainedModel
 
 Ids = tuple[int, ...]
 Decode = Callable[[Sequence[int]], str]
@@ -61,7 +62,7 @@ class FrozenEncoder:
     """Not a `Module`, so that its weights are never trained, saved or copied with the model's."""
 
     def __init__(
-        self, network: nn.Module, tokenizer: "Tokenizer", window: int, decode: Decode
+        self, network: "PreTrainedModel", tokenizer: "Tokenizer", window: int, decode: Decode
     ) -> None:
         """`network` reads at most `window` pieces at once. `decode` spells our source ids."""
         self.network = network.eval().requires_grad_(False)
