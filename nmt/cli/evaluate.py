@@ -1,22 +1,22 @@
-"""`nmt evaluate`: BLEU, chrF and the term rate, of models and of files."""
+"""`nmt evaluate`: scores and a report, of models and of files."""
 
 import json
 from collections.abc import Sequence
-from dataclasses import asdict, replace
+from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Annotated
 
 from typer import Option
 
 from nmt.bundle import SHIPPED_MODEL
 from nmt.cli import options
-from nmt.cli.batches import full_batches, with_progress
 from nmt.cli.console import tell
-from nmt.cli.formats import one_line
 from nmt.cli.loading import languages_of, load_glossary, load_translator, require_paths
 from nmt.cli.options import option
+from nmt.cli.score_table import score_table
 from nmt.config.request import Request
 from nmt.errors import UserError
+from nmt.files.folders import refuse_overwrite
 from nmt.languages import is_chinese, same_direction
 
 if TYPE_CHECKING:
@@ -41,11 +41,19 @@ def evaluate(
     source: Annotated[
         Path | None, option("--source", "FILE", "The sentences that --ref translates.")
     ] = None,
+    train: Annotated[
+        list[str] | None,
+        option("--train", "CORPUS", "Training pairs or prepared data, to look for test lines in."),
+    ] = None,
     src: options.Src = None,
     tgt: options.Tgt = None,
     encoding: options.Encoding = None,
     columns: options.Columns = None,
     as_json: Annotated[bool, Option("--json", help="Print JSON, not a table.")] = False,
+    report: Annotated[
+        Path | None, option("--report", "FILE", "Also write a report, as one HTML file.")
+    ] = None,
+    ter: Annotated[bool, Option("--ter", help="Also compute TER, which is slow.")] = False,
     beam: options.Beam = Request.beam,
     length_penalty: options.LengthPenalty = Request.length_penalty,
     exact: options.Exact = False,
@@ -58,10 +66,10 @@ def evaluate(
     device: options.Device = "auto",
     threads: options.Threads = None,
 ) -> None:
-    """Score models or translated files: BLEU, chrF and, with a glossary, the term rate."""
+    """Score and compare models or translated files: BLEU, chrF, significance and a report."""
+    from nmt.cli.systems import file_system, model_system, survey_training
     from nmt.corpus.read import corpus_files
-    from nmt.evaluation.metrics import Scorer
-    from nmt.evaluation.terms import score_terms
+    from nmt.evaluation.analysis import analyse
     from nmt.evaluation.texts import read_texts
 
     hyps, refs = hyp or [], ref or []
@@ -81,10 +89,16 @@ def evaluate(
         user = "A model" if models else "The term rate"
         remedy = "" if hyps else " To score a file of translations, give --hyp FILE."
         raise UserError(f"{user} needs the source sentences. Add --source FILE.{remedy}")
-    require_paths(*models, *hyps, *refs, source, glossary, *(corpus_files(test) if test else ()))
+    corpora = [path for corpus in (test, *(train or ())) if corpus for path in corpus_files(corpus)]
+    inputs = [path for path in (*models, *hyps, *refs, source, glossary, *corpora) if path]
+    require_paths(*inputs)
+    if report:
+        _check_report(report, inputs)
 
     translators = [load_translator(folder, device, precision, threads) for folder in models]
-    src, tgt = _languages(models, translators, src, tgt, source_is_read=bool(test or glossary))
+    src, tgt = _languages(
+        models, translators, src, tgt, source_is_read=bool(test or glossary or train)
+    )
     texts = read_texts(
         src,
         tgt,
@@ -100,15 +114,32 @@ def evaluate(
         terms = load_glossary(glossary, src, tgt, glossary_encoding, glossary_columns)
         request = replace(request, glossary=terms)
 
-    outputs = [_translate(translator, request, texts.sources) for translator in translators]
-    scorer = Scorer(texts.references, tgt)
-    systems = []
-    for path, lines in zip(models + hyps, outputs + texts.hypotheses, strict=True):
-        system = {"name": one_line(str(path)), **asdict(scorer.score(lines)), "lines": len(lines)}
-        if terms is not None:
-            system |= asdict(score_terms(terms, texts.sources, lines))
-        systems.append(system)
-    print(json.dumps({"systems": systems}, indent=2) if as_json else _table(systems))
+    training = survey_training(train, texts, src, tgt, encoding) if train else None
+    systems = [
+        model_system(folder, translator, request, texts, training, with_attention=bool(report))
+        for folder, translator in zip(models, translators, strict=True)
+    ]
+    systems += [file_system(*each, training) for each in zip(hyps, texts.hypotheses, strict=True)]
+    analysis = analyse(systems, texts.sources, texts.references, src, tgt, ter=ter, glossary=terms)
+    for warning in analysis.figures["warnings"]:
+        tell(f"Warning: {warning}")
+    if report:
+        from nmt.report.page import write_report
+
+        write_report(report, analysis)
+        tell(f"The report is in {report}.")
+    print(json.dumps(analysis.figures, indent=2) if as_json else score_table(analysis.figures))
+
+
+def _check_report(report: Path, inputs: Sequence[Path]) -> None:
+    """Before the wait for the translations."""
+    if report.is_dir() or report.suffix.lower() == ".json":
+        raise UserError(
+            f"--report writes a page, and cannot write it to {report}. Name a file such as "
+            "report.html. For the figures as JSON, add --json."
+        )
+    stored = [file for path in inputs for file in path.rglob("*") if file.suffix != ".html"]
+    refuse_overwrite(report, [*inputs, *stored])
 
 
 def _languages(
@@ -131,31 +162,3 @@ def _languages(
     if not src and source_is_read and not is_chinese(tgt):
         raise UserError("Add the language of the source sentences, as --src zh.")
     return src or "en", tgt
-
-
-def _translate(translator: "Translator", request: Request, sources: Sequence[str]) -> list[str]:
-    """The lines that `nmt translate` would write."""
-    lines, cut_off = [], 0
-    for batch in with_progress(full_batches(sources), len(sources)):
-        for translation in translator.translate(batch, **vars(request)):
-            lines.append(one_line(translation.text))
-            cut_off += translation.cut_off
-    if cut_off:
-        tell(f"Warning: translations cut off at the length limit: {cut_off} of {len(sources)}.")
-    return lines
-
-
-def _table(systems: Sequence[dict[str, Any]]) -> str:
-    """The name comes last, where its length and its script cannot push a column out of line."""
-    first = systems[0]
-    heading = f"{'BLEU':>6}  {'chrF':>6}" + (f"  {'term rate':>9}" if "terms" in first else "")
-    rows = [f"{heading}  system"]
-    for system in systems:
-        cells = [f"{system['bleu']:6.2f}", f"{system['chrf']:6.2f}"]
-        if "terms" in system:
-            cells.append(f"{system['term_rate']:8.1f}%" if system["terms"] else f"{'-':>9}")
-        rows.append("  ".join([*cells, system["name"]]))
-    rows += ["", f"Lines: {first['lines']:,}"]
-    if "terms" in first:
-        rows.append(f"Terms: {first['terms']:,} in the source")
-    return "\n".join([*rows, f"BLEU:  {first['signature']}", f"chrF:  {first['chrf_signature']}"])

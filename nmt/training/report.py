@@ -1,21 +1,29 @@
 """A run's closing report: its best model's scores on data that it never trained on."""
 
 import json
-from dataclasses import asdict
+import logging
+from collections.abc import Sequence
+from dataclasses import fields
 from pathlib import Path
 from typing import Any
 
 from nmt.config.request import Request
 from nmt.config.schema import Config
 from nmt.corpus.prepared import PreparedData
-from nmt.evaluation.metrics import Scorer
+from nmt.evaluation.analysis import analyse
+from nmt.evaluation.metrics import Scores
+from nmt.evaluation.systems import attention_examples, system_of
+from nmt.evaluation.training_text import survey_prepared
 from nmt.files.atomic import write_text
+from nmt.report import page
+from nmt.text.normalize import one_line
 from nmt.training.position import Position
 from nmt.translator import Translator
 
 FORMAT = 1
 REPORT = "report.json"
 READABLE = "report.md"
+PAGE = "report.html"
 
 Report = dict[str, Any]
 
@@ -24,7 +32,8 @@ def stored_report(folder: Path, position: Position) -> Report | None:
     """The report in `folder`, if it is of the run as it now stands."""
     try:
         report = json.loads((folder / REPORT).read_bytes())
-        return report if (report["format"], report["steps"]) == (FORMAT, position.step) else None
+        is_current = (report["format"], report["steps"]) == (FORMAT, position.step)
+        return report if is_current and (folder / PAGE).is_file() else None
     except (OSError, ValueError, LookupError, TypeError):
         return None
 
@@ -34,20 +43,34 @@ def write_report(
 ) -> Report:
     settings = config.train
     translator = Translator.load(folder, settings.device, "auto", settings.threads, settings.fast)
-    scorer = Scorer([data.test.references], data.settings.tgt)
-    scores = {}
-    for name, split, beam in (
-        ("dev.greedy", data.dev, 1),
-        ("test.greedy", data.test, 1),
-        ("test.beam", data.test, Request.beam),
-    ):
-        texts = [each.text for each in translator.translate_encoded(split.lines, beam=beam)]
-        _write_lines(folder / f"{name}.txt", texts)
-        if split is data.test:
-            scores[name.removeprefix("test.")] = asdict(scorer.score(texts))
+    test, training = data.test, survey_prepared(data)
+    dev = translator.translate_encoded(data.dev.lines, beam=1)
+    greedy = system_of(
+        "greedy",
+        translator.translate_encoded(test.lines, beam=1),
+        training=training,
+        curves=position.curves,
+    )
+    beam = system_of(
+        f"beam {Request.beam}",
+        translator.translate_encoded(test.lines),
+        training=training,
+        alignments=attention_examples(translator, test.lines),
+    )
+    _write_lines(folder / "dev.greedy.txt", [each.text for each in dev])
+    _write_lines(folder / "test.greedy.txt", greedy.lines)
+    _write_lines(folder / "test.beam.txt", beam.lines)
     _write_lines(folder / "dev.reference.txt", data.dev.references)
-    _write_lines(folder / "test.reference.txt", data.test.references)
+    _write_lines(folder / "test.reference.txt", test.references)
 
+    languages = data.settings.src, data.settings.tgt
+    analysis = analyse([greedy, beam], test.sources, [test.references], *languages)
+    for warning in analysis.figures["warnings"]:
+        logging.getLogger("nmt").warning(warning)
+    scores = {
+        search: {field.name: system[field.name] for field in fields(Scores)}
+        for search, system in zip(("greedy", "beam"), analysis.figures["systems"], strict=True)
+    }
     report = {
         "format": FORMAT,
         "test": scores,
@@ -63,18 +86,19 @@ def write_report(
         "hardware": hardware,
         "pairs": data.summary.sizes,
         "config": config.model_copy(update={"data": data.settings}).model_dump(mode="json"),
+        **analysis.figures,
     }
+    page.write_report(folder / PAGE, analysis, _title(report), _facts(report))
     write_text(folder / READABLE, as_markdown(report))
     write_text(folder / REPORT, json.dumps(report, ensure_ascii=False, indent=2) + "\n")
     return report
 
 
 def as_markdown(report: Report) -> str:
-    data, model, pairs = report["config"]["data"], report["config"]["model"], report["pairs"]
     greedy, beam = report["test"]["greedy"], report["test"]["beam"]
-    ending = ", stopped early" if report["stopped_early"] else ""
+    facts = "".join(f"- {fact}\n" for fact in _facts(report))
     return f"""\
-# {data["src"]} to {data["tgt"]}, attention: {model["attention"]}
+# {_title(report)}
 
 | test set | BLEU | chrF |
 | -------- | ---: | ---: |
@@ -82,15 +106,27 @@ def as_markdown(report: Report) -> str:
 | beam {Request.beam}   | {beam["bleu"]:4.1f} | {beam["chrf"]:4.1f} |
 
 - Signature: `{beam["signature"]}`
-- Pairs: {pairs["train"]:,} train, {pairs["dev"]:,} dev, {pairs["test"]:,} test
-- Model: {report["parameters"]:,} parameters, as at step {report["best_step"]:,} \
-(dev BLEU {report["dev_bleu"]:.1f}, greedy)
-- Training: {report["steps"]:,} steps, {report["epochs"]:.1f} epochs, \
-{report["seconds"]:,.0f} s{ending}
-- Speed: {report["tokens_per_second"]:,.0f} target tokens/s, \
-{report["pairs_per_second"]:,.0f} pairs/s, on {report["hardware"]}
-"""
+{facts}"""
 
 
-def _write_lines(path: Path, lines: list[str]) -> None:
-    write_text(path, "".join(f"{line}\n" for line in lines))
+def _title(report: Report) -> str:
+    data, model = report["config"]["data"], report["config"]["model"]
+    return f"{data['src']} to {data['tgt']}, attention: {model['attention']}"
+
+
+def _facts(report: Report) -> list[str]:
+    pairs, ending = report["pairs"], ", stopped early" if report["stopped_early"] else ""
+    return [
+        f"Pairs: {pairs['train']:,} train, {pairs['dev']:,} dev, {pairs['test']:,} test",
+        f"Model: {report['parameters']:,} parameters, as at step {report['best_step']:,} "
+        f"(dev BLEU {report['dev_bleu']:.1f}, greedy)",
+        f"Training: {report['steps']:,} steps, {report['epochs']:.1f} epochs, "
+        f"{report['seconds']:,.0f} s{ending}",
+        f"Speed: {report['tokens_per_second']:,.0f} target tokens/s, "
+        f"{report['pairs_per_second']:,.0f} pairs/s, on {report['hardware']}",
+    ]
+
+
+def _write_lines(path: Path, lines: Sequence[str]) -> None:
+    """A reference from a spreadsheet may hold a line break, which would misalign the files."""
+    write_text(path, "".join(f"{one_line(line)}\n" for line in lines))

@@ -1,0 +1,120 @@
+"""The systems that `nmt evaluate` scores, from the models and files that it is given."""
+
+from collections.abc import Iterable, Sequence
+from itertools import chain
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from nmt.cli.batches import full_batches, with_progress
+from nmt.cli.console import tell
+from nmt.cli.formats import one_line
+from nmt.cli.loading import languages_of
+from nmt.config.request import Request
+from nmt.corpus.read import read_pairs
+from nmt.errors import UserError
+from nmt.evaluation.systems import System, attention_examples
+from nmt.evaluation.texts import Texts
+from nmt.evaluation.training_text import TrainingText, prepared_pairs, survey
+from nmt.languages import same_direction
+
+if TYPE_CHECKING:
+    from nmt.translator import Alignment, Translator
+
+_LINES_TO_CHOOSE_FROM = 100
+
+
+def file_system(path: Path, lines: Sequence[str], training: TrainingText | None) -> System:
+    return System(one_line(str(path)), lines, training=training)
+
+
+def model_system(
+    folder: Path,
+    translator: "Translator",
+    request: Request,
+    texts: Texts,
+    training: TrainingText | None,
+    with_attention: bool,
+) -> System:
+    """Its lines are those that `nmt translate` would write."""
+    sources, lines, cut_off = texts.sources, [], []
+    for batch in with_progress(full_batches(sources), len(sources)):
+        for translation in translator.translate(batch, **vars(request)):
+            lines.append(one_line(translation.text))
+            cut_off.append(translation.cut_off)
+    if any(cut_off):
+        tell(f"Warning: translations cut off at the length limit: {sum(cut_off)} of {len(lines)}.")
+    return System(
+        one_line(str(folder)),
+        lines,
+        cut_off,
+        _alignments(translator, request, sources) if with_attention else (),
+        _curves(folder),
+        training or _own_training(folder, translator, sources),
+    )
+
+
+def survey_training(
+    corpora: Sequence[str], texts: Texts, src: str, tgt: str, encoding: str | None
+) -> TrainingText:
+    """Without the test set's sources, its references are looked for among the targets."""
+    pairs = chain.from_iterable(_pairs(corpus, src, tgt, encoding) for corpus in corpora)
+    found = (
+        survey(pairs, texts.sources) if texts.sources else survey(pairs, *texts.references, side=1)
+    )
+    if not found.word_counts:
+        raise UserError(f"There are no pairs in {', '.join(corpora)}. Check what --train names.")
+    return found
+
+
+def _pairs(corpus: str, src: str, tgt: str, encoding: str | None) -> Iterable[Sequence[str]]:
+    if not Path(corpus).is_dir():
+        return ((pair.source, pair.target) for pair in read_pairs(corpus, src, tgt, encoding))
+    from nmt.corpus.prepared import PreparedData
+
+    data = PreparedData.load(Path(corpus))
+    if not same_direction(own := (data.settings.src, data.settings.tgt), (src, tgt)):
+        raise UserError(
+            f"{corpus} was prepared for {own[0]} to {own[1]}, but this evaluation is of {src} to "
+            f"{tgt}. Give --train the data that the systems were trained on."
+        )
+    return prepared_pairs(data)
+
+
+def _own_training(
+    folder: Path, translator: "Translator", sources: Sequence[str]
+) -> TrainingText | None:
+    """A run keeps the data that it prepared, but a model needs none of it."""
+    from nmt.training.run import DATA_FOLDER
+
+    try:
+        pairs = _pairs(str(folder / DATA_FOLDER), *languages_of(translator), None)
+        return survey(pairs, sources, list(map(translator.pipeline.source.clean, sources)))
+    except UserError:
+        return None
+
+
+def _curves(folder: Path) -> list[dict[str, float]]:
+    """Empty for a model that is not a run's, or whose curves are damaged."""
+    from pydantic import FiniteFloat, TypeAdapter
+
+    from nmt.training.run_folder import CURVES
+
+    point = TypeAdapter(dict[str, int | FiniteFloat])
+    try:
+        points = map(point.validate_json, (folder / CURVES).read_bytes().splitlines())
+        return [each for each in points if "step" in each]
+    except (OSError, ValueError):
+        return []
+
+
+def _alignments(
+    translator: "Translator", request: Request, sources: Sequence[str]
+) -> list["Alignment"]:
+    from nmt.text.document import encode_line
+
+    find_terms = None if request.glossary is None else request.glossary.find
+    lines = [
+        encode_line(translator.pipeline, source, find_terms, request.split)
+        for source in sources[:: -(-len(sources) // _LINES_TO_CHOOSE_FROM)]
+    ]
+    return attention_examples(translator, lines, **vars(request))
