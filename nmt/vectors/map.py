@@ -45,7 +45,7 @@ def map_svg(vectors: Vectors, groups: Sequence[Sequence[str]]) -> str:
     for index, group in enumerate(groups):
         for word in group:
             colours.setdefault(word, _COLOURS[index % len(_COLOURS)])
-    points = _points(vectors.directions[[vectors.row(word) for word in colours]])
+    points = _points(vectors.directions[np.array(list(map(vectors.row, colours)))])
     taken = [_Box(x, y, 6, 6) for x, y in points]
     leaders, marks = [], []
     for (word, colour), (x, y) in zip(colours.items(), points, strict=True):

@@ -44,7 +44,7 @@ class Vectors:
         rows = [row for row in map(self.row, (a, b, c)) if row is not None]
         if len(rows) < 3:
             return []
-        point = np.float32([[-1, 1, 1]]) @ self.directions[rows]
+        point = np.array([[-1, 1, 1]], np.float32) @ self.directions[rows]
         return self._best(self.directions @ unit_rows(point)[0], rows, count)
 
     def _best(self, cosines: np.ndarray, asked: list[int], count: int) -> Neighbours:

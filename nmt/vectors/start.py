@@ -39,7 +39,7 @@ def starting_table(
     """
     rows = raw_rows(origin, side, sentences)
     texts = unit_texts(side)
-    found = rows.any(axis=1)
+    found = np.linalg.norm(rows, axis=1) > 0
     _report_coverage(origin, side.language, texts, found)
     table = np.zeros((side.vocab_size, width), np.float32)
     table[found] = fit_to_width(rows[found], [texts[i] for i in np.flatnonzero(found)], width, seed)

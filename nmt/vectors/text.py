@@ -1,5 +1,6 @@
 """The text that vectors learn from, cleaned and segmented as for translation."""
 
+import re
 from array import array
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, islice, pairwise
@@ -8,7 +9,7 @@ from tempfile import TemporaryDirectory
 
 import numpy as np
 
-from nmt.config.data import DataSettings
+from nmt.config.data import LANGUAGE_CODE, DataSettings
 from nmt.corpus.filters import ScriptCheck, source_key
 from nmt.corpus.prepare import prepare
 from nmt.corpus.prepared import PreparedData
@@ -53,6 +54,8 @@ def gather_text(
 
     Dev and test sentences stay out, or a model started from the vectors would score too well.
     """
+    if not re.match(LANGUAGE_CODE, language):
+        raise UserError(f"--lang cannot be {language!r}. Give a code such as en or zh.")
     languages = [base_language(settings.src), base_language(settings.tgt)]
     has_pairs = folder or settings.train
     if has_pairs and base_language(language) not in languages:
