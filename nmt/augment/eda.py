@@ -23,9 +23,9 @@ class Eda:
         count = int(self.alpha * len(sentence.words) + rng.random())
         if not count:
             return ids
-        edit = getattr(self, rng.choice(self.operations))
-        edit(sentence.words, count, rng)
-        return sentence.with_words(sentence.words)
+        edit, words = getattr(self, rng.choice(self.operations)), sentence.words.copy()
+        edit(words, count, rng)
+        return sentence.with_words(words)
 
     def replace(self, words: list[Word], count: int, rng: Random) -> None:
         for place, synonym in islice(self._draw_synonyms(words, rng), count):

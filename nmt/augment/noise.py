@@ -69,7 +69,7 @@ def _word_methods(settings: AugmentSettings, sample: Sample) -> list[Method]:
 def _bpe_dropout(rate: float, pipeline: Pipeline) -> tuple[list[Method], list[Method]]:
     if not rate:
         return [], []
-    units = [getattr(pipeline.settings, f"{n}_units", "bpe") for n in ("source", "target")]
+    units = pipeline.settings.source_units, pipeline.settings.target_units
     if "bpe" not in units:
         raise UserError(
             f"augment.bpe_dropout needs BPE, and the units are {units[0]} and {units[1]}. "

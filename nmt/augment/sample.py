@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from nmt.augment.words import Words
+from nmt.augment.words import Words, segmented
 from nmt.corpus.prepared import EncodedPairs
 from nmt.text.pipeline import Pipeline
 
@@ -29,5 +29,5 @@ class Sample:
 
     def word_pairs(self) -> list[tuple[list[str], list[str]]]:
         side = self.pipeline.target
-        targets = (side.decode(self._pairs.target[row].tolist()) for row in self._rows)
-        return list(zip(self.sentences, map(side.words, targets), strict=False))
+        targets = (segmented(side, self._pairs.target[row].tolist()) for row in self._rows)
+        return list(zip(self.sentences, targets, strict=False))

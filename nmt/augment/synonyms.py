@@ -1,6 +1,7 @@
 """Where EDA's synonyms come from: the corpus, WordNet, a vector file or a synonym file."""
 
 import logging
+import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain
@@ -14,12 +15,14 @@ from nmt.corpus.alignment import Tokens, align
 from nmt.corpus.lexicon import affordable
 from nmt.errors import UserError
 from nmt.extras import require
+from nmt.files.archives import is_zip
 from nmt.languages import base_language
 from nmt.text.words import blank_spacy
 from nmt.vectors.files import is_vector_file, read_vectors
 
 # For a word in lower case, a group for each of its senses. A group may hold the word itself.
 Synonyms = dict[str, list[Sequence[str]]]
+Senses = Iterator[tuple[str, Sequence[str]]]
 
 # A word means its translation if they are aligned this often, and in this share of its uses.
 _MIN_LINKS = 2
@@ -40,7 +43,11 @@ def find_synonyms(origin: str, sample: Sample) -> Synonyms:
     elif origin == "wordnet":
         senses = _from_wordnet(common, language)
     else:
-        senses = _from_file(Path(origin).expanduser(), common, sample)
+        try:
+            senses = _from_file(Path(origin).expanduser(), common, sample)
+        except UserError as error:
+            # The readers also offer --encoding, which belongs to the corpus.
+            raise UserError(re.sub(", or name its encoding .*", ".", str(error))) from error
     synonyms: Synonyms = {}
     for word, group in senses:
         if word not in stop_words and any(other != word for other in group):
@@ -52,9 +59,6 @@ def find_synonyms(origin: str, sample: Sample) -> Synonyms:
             "the corpus" if origin == "corpus" else origin,
         )
     return synonyms
-
-
-Senses = Iterator[tuple[str, Sequence[str]]]
 
 
 def _of_each_member(groups: Iterable[Sequence[str]]) -> Senses:
@@ -109,7 +113,7 @@ def _from_file(path: Path, words: list[str], sample: Sample) -> Senses:
             "or a vector file."
         )
     settings = sample.pipeline.settings
-    if not is_vector_file(path):
+    if is_zip(path) or not is_vector_file(path):
         return _of_each_member(read_groups(path, settings.src, settings.tgt))
     # Neighbours are sought among the corpus's words: a big file's nearest are mostly misspellings.
     vectors = read_vectors(path, wanted=words, first=0, language=settings.src)

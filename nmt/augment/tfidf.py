@@ -34,7 +34,7 @@ class TfIdfReplacement:
             return ids
         # On average a word is replaced at the rate; the most informative one never is.
         scale = self._rate * len(gaps) / sum(gaps)
-        words = sentence.words
+        words = sentence.words.copy()
         for place, gap in enumerate(gaps):
             if rng.random() < gap * scale:
                 [text] = rng.choices(self._vocabulary, cum_weights=self._cumulative)

@@ -44,13 +44,8 @@ def read_groups(path: Path, src: str, tgt: str) -> list[list[str]]:
 
 def _rows(path: Path, src: str, tgt: str) -> Iterator[str]:
     if is_zip(path):
-        yield from ("\t".join(cells) for _, cells in sheet_rows(path))
-        return
-    try:
-        yield from read_lines(path, (src, tgt))
-    except UserError as error:
-        # The reader also offers --encoding, which belongs to the corpus.
-        raise UserError(re.sub(", or name its encoding .*", ".", str(error))) from error
+        return ("\t".join(cells) for _, cells in sheet_rows(path))
+    return read_lines(path, (src, tgt))
 
 
 def _split(row: str, language: str) -> list[str]:

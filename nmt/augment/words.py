@@ -9,7 +9,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from nmt.text.pipeline import Side
-from nmt.tokens import MARK, SLOTS, SPECIAL_COUNT, UNK
+from nmt.tokens import MARK, SLOTS, SPECIAL_COUNT
 
 Word = tuple[int, ...]
 
@@ -24,7 +24,12 @@ _JOINERS = "-'’"
 _LETTER_BYTES = {*range(0xC3, 0xE2), *range(0xE4, 0xEE)}
 _LATER_BYTES = range(0x80, 0xC0)
 # What a segmenter leaves longer than this is a clause, and its pieces serve as words.
-_MAX_UNSPACED_CHARACTERS = 4
+_MAX_UNSPACED_CHARACTERS = 8
+
+
+def segmented(side: Side, ids: list[int]) -> list[str]:
+    """The slow way to a sentence's words, through its text."""
+    return side.segmenter.true_words(side.words(side.decode(ids)))
 
 
 class Sentence(NamedTuple):
@@ -34,10 +39,13 @@ class Sentence(NamedTuple):
 
     def with_words(self, words: Sequence[Word]) -> list[int]:
         """The ids with these words in the places of its own. A word may be empty, or several."""
-        ids = self.ids.copy()
-        for (start, end), word in zip(reversed(self.places), reversed(words), strict=True):
-            ids[start:end] = word
-        return ids
+        ids: list[int] = []
+        done = 0
+        for (start, end), old, new in zip(self.places, self.words, words, strict=True):
+            if new is not old:
+                ids += *self.ids[done:start], *new
+                done = end
+        return ids + self.ids[done:]
 
 
 class Words:
@@ -51,7 +59,7 @@ class Words:
         self._known: set[Word] = set()
         self._beginnings: set[Word] = set()
         if not side.prefix:
-            words = {word for ids in sentences for word in side.words(side.decode(ids))}
+            words = {word for ids in sentences for word in segmented(side, ids)}
             short = (word for word in words if len(word) <= _MAX_UNSPACED_CHARACTERS)
             self._known = set(map(side.encode_word, short))
             self._beginnings = {w[:end] for w in self._known for end in range(2, len(w) + 1)}
@@ -81,8 +89,9 @@ class Words:
             shown = side.subwords.decode(word).lstrip()
             if shown[0].isupper():
                 text = text.upper() if shown[1:].isupper() else text.capitalize()
-        ids = tuple(side.encode_words([side.prefix + part for part in text.split()]))
-        return None if UNK in ids else ids
+        parts = [side.prefix + part for part in text.split()]
+        ids = tuple(side.encode_words(parts))
+        return ids if side.subwords.decode(ids) == "".join(parts) else None
 
     def _longest_matches(
         self, ids: Word, kinds: str, runs: list[tuple[int, int]]
