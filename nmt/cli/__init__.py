@@ -11,7 +11,17 @@ import typer
 from nmt.cli.console import notes_on_stderr, use_utf8
 from nmt.cli.endings import ending_cleanly
 
-COMMANDS = ("train", "translate", "evaluate", "prepare", "inspect", "glossary", "vectors")
+COMMANDS = (
+    "train",
+    "translate",
+    "evaluate",
+    "compare",
+    "prepare",
+    "inspect",
+    "glossary",
+    "augment",
+    "vectors",
+)
 
 
 def main() -> NoReturn:

@@ -1,5 +1,6 @@
 """The model and the glossary, for the commands that translate."""
 
+from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal
 
@@ -18,7 +19,7 @@ def require_paths(*paths: Path | None) -> None:
 
 
 def load_translator(
-    folder: Path,
+    folder: Path | Sequence[Path],
     device: str,
     precision: Literal["auto", "fp32", "bf16", "int8"],
     threads: int | None,

@@ -3,7 +3,7 @@
 import os
 import re
 import sys
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
@@ -20,14 +20,16 @@ from prompt_toolkit.completion import (
 from prompt_toolkit.document import Document
 from prompt_toolkit.output import create_output
 
+from nmt.cli.alignments import check_svg_name, save_alignments, show_alignments
 from nmt.cli.console import tell
+from nmt.cli.directions import Directions, GlossaryFile
 from nmt.cli.formats import one_line
-from nmt.cli.loading import languages_of, load_glossary
+from nmt.cli.streams import each_in_its_language
 from nmt.config.request import Request
 from nmt.errors import UserError
 
 if TYPE_CHECKING:
-    from nmt.translator import Translator
+    from nmt.translator import Translation
 
 # A Chinese input method types the wide colon. An emoticon such as `:)` or `:D` is left as text.
 _COMMAND = re.compile(r"[:：/]([a-z]+)(?:[\s=]+(.*))?")
@@ -47,6 +49,7 @@ class CommandCompleter(Completer):
         self._names = WordCompleter([f":{name}" for name in names], WORD=True)
         self._arguments = {
             ":glossary": PathCompleter(expanduser=True),
+            ":align": PathCompleter(expanduser=True),
             ":mode": WordCompleter(["strict", "hints"]),
         }
 
@@ -59,28 +62,33 @@ class CommandCompleter(Completer):
 
 
 class Prompt:
-    def __init__(self, translator: "Translator", request: Request) -> None:
-        self._translator = translator
+    def __init__(self, directions: Directions, request: Request) -> None:
+        self._directions = directions
         self._request = request
-        self._languages = languages_of(translator)
+        self._last: list[tuple[str | None, list[str]]] = []  # the last entry, for :align
         self._commands = {
             "beam": Command("N", "search with a beam of N; 1 is greedy", self._set_beam),
             "nbest": Command("N", "show the N best translations, with scores", self._set_nbest),
             "glossary": Command("FILE|off", "use a glossary, or none", self._set_glossary),
             "mode": Command("strict|hints", "whether terms must be used", self._set_mode),
+            "align": Command("[FILE.svg]", "show or draw where the model last looked", self._align),
+            "src": Command("en|zh|auto", "set the source language, or guess it", self._set_src),
             "help": Command("", "show this, and the settings", self._show_help),
             "quit": Command("", "leave, as Ctrl-D does", _quit),
         }
 
     def run(self) -> None:
+        directions = self._directions
+        directions.translator(directions.sources[0])  # so that the first line need not wait
         # The history stays in memory: what people translate is often private.
         session: PromptSession[str] = PromptSession(
-            f"{self._languages[0]}> ",
+            lambda: f"{'/'.join(directions.sources)}> ",
             completer=CommandCompleter(self._commands),
             complete_while_typing=False,
             output=create_output(sys.stderr),  # stdout holds translations only, here too
         )
-        tell("Translating {} to {}. ".format(*self._languages) + _HINT)
+        way = "{0} to {1}, and {1} to {0}" if directions.guesses else "{0} to {1}"
+        tell(f"Translating {way.format(*directions.languages)}. {_HINT}")
         while True:
             try:
                 self.answer(session.prompt())
@@ -104,7 +112,9 @@ class Prompt:
         if not entry.strip():
             return
         # Pasted text arrives as one entry, with its line ends.
-        for translation in self._translator.translate(entry.split("\n"), **vars(self._request)):
+        lines = [[line] for line in entry.split("\n")]
+        self._last = list(each_in_its_language(lines, self._directions))
+        for translation in self._translations(self._request):
             if self._request.nbest == 1 or not translation.text:
                 print(one_line(translation.text), flush=True)
             else:
@@ -112,6 +122,31 @@ class Prompt:
                     print(f"{rank:2}. {one.score:7.3f}  {one_line(one.text)}", flush=True)
             if translation.cut_off:
                 tell("Warning: the translation was cut off at the length limit.")
+            show_alignments(translation.alignments)
+
+    def _translations(self, request: Request) -> Iterator["Translation"]:
+        for src, lines in self._last:
+            yield from self._directions.translate(lines, src, request)
+
+    def _align(self, argument: str) -> None:
+        if not self._last:
+            raise UserError("Translate a sentence first, and then type :align.")
+        if argument:
+            check_svg_name(_path(argument))
+        translations = self._translations(replace(self._request, alignments=True))
+        alignments = [each for translation in translations for each in translation.alignments]
+        if argument:
+            save_alignments(_path(argument), alignments)
+            tell(f"The picture is in {_path(argument)}.")
+        elif alignments:
+            show_alignments(alignments)
+        else:
+            raise UserError("There is nothing to show: the text has no words to translate.")
+
+    def _set_src(self, argument: str) -> None:
+        if not argument:
+            raise UserError("Name a language, as in :src zh, or type :src auto.")
+        self._directions.choose(None if argument == "auto" else argument)
 
     def _set_beam(self, argument: str) -> None:
         beam = _count(argument, "beam")
@@ -122,11 +157,10 @@ class Prompt:
         self._change(nbest=nbest, beam=max(nbest, self._request.beam))
 
     def _set_glossary(self, argument: str) -> None:
-        name = argument.strip("'\"")  # a terminal quotes a file that is dropped on it
-        if not name:
+        if not argument:
             raise UserError("Name a file, as in :glossary terms.tsv, or type :glossary off.")
-        path = Path(os.path.expanduser(name))  # noqa: PTH111 (Path's raises on `~typo`)
-        self._change(glossary=None if name == "off" else load_glossary(path, *self._languages))
+        self._directions.use_glossary(None if argument == "off" else GlossaryFile(_path(argument)))
+        self._change()
 
     def _set_mode(self, argument: str) -> None:
         if argument not in ("strict", "hints"):
@@ -141,8 +175,13 @@ class Prompt:
 
     def _change(self, **settings: Any) -> None:
         request = self._request = replace(self._request, **settings)
-        glossary = "off" if request.glossary is None else request.glossary_mode
+        glossary = request.glossary_mode if self._directions.has_glossary else "off"
         tell(f"beam {request.beam}, nbest {request.nbest}, glossary {glossary}")
+
+
+def _path(argument: str) -> Path:
+    name = argument.strip("'\"")  # a terminal quotes a file that is dropped on it
+    return Path(os.path.expanduser(name))  # noqa: PTH111 (Path's raises on `~typo`)
 
 
 def _count(argument: str, name: str) -> int:

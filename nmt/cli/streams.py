@@ -2,28 +2,31 @@
 
 import os
 import sys
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import AbstractContextManager, nullcontext
+from itertools import chain, groupby
 from pathlib import Path
 from typing import BinaryIO
 
 from nmt.cli.batches import ArrivingBatches, full_batches, with_progress
 from nmt.cli.console import tell
+from nmt.cli.directions import Directions
 from nmt.errors import UserError
 from nmt.files.atomic import atomic_writer
 from nmt.files.folders import refuse_overwrite
 from nmt.files.lines import read_lines, stream_lines
 
 Batches = Iterable[list[str]]
+Routed = Iterator[tuple[str | None, list[str]]]  # batches, each after its source language
 
 
-def argument_batches(texts: Sequence[str]) -> Batches:
+def argument_lines(texts: Sequence[str]) -> list[list[str]]:
     """Each argument is a line, or several if it holds line ends."""
-    lines: list[str] = []
+    arguments = []
     for number, text in enumerate(texts, 1):
         # Path.is_file would raise on a sentence that is too long for a file name.
         if any(mark in text for mark in "./\\") and os.path.isfile(text):  # noqa: PTH113
-            raise UserError(f"{text} is a file. To translate its lines, give --input {text}.")
+            raise UserError(f"{text} is a file. To use its lines, give --input {text}.")
         try:
             # Under an ASCII locale Python hands over the bytes of UTF-8 text as surrogates.
             text = text.encode("utf-8", "surrogateescape").decode("utf-8")
@@ -31,8 +34,30 @@ def argument_batches(texts: Sequence[str]) -> Batches:
             raise UserError(
                 f"Argument {number} is not UTF-8. Put the text in a file, and give --input."
             ) from None
-        lines += text.replace("\r\n", "\n").removesuffix("\n").split("\n")
-    return full_batches(lines)
+        arguments.append(text.replace("\r\n", "\n").removesuffix("\n").split("\n"))
+    return arguments
+
+
+def each_in_its_language(texts: Iterable[list[str]], directions: Directions) -> Routed:
+    for src, neighbours in groupby(texts, directions.source_of):
+        yield from ((src, batch) for batch in full_batches(chain.from_iterable(neighbours)))
+
+
+def all_in_one_language(batches: Batches, directions: Directions) -> Routed:
+    """The first batch that has words decides: a pipe may be waiting for its answer."""
+    src, done, is_watching = None, 0, directions.guesses
+    for batch in batches:
+        src = src or directions.source_of(batch)
+        for number, line in enumerate(batch if is_watching else (), done + 1):
+            if (other := directions.source_of([line])) not in (src, None):
+                tell(
+                    f"Warning: line {number} looks like {other}, but the whole input is "
+                    f"translated from {src}. --src names its language."
+                )
+                is_watching = False
+                break
+        done += len(batch)
+        yield src, batch
 
 
 def pipe_batches() -> Batches:

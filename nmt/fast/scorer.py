@@ -108,6 +108,14 @@ class FastScorer:
         return _State([first] * (1 + len(self.upper_layers)), packing.rank, memory)
 
     def step(self, tokens: ndarray, state: _State, count: int) -> tuple[Prediction, _State]:
+        features, state = self._advance(tokens, state)
+        return self._predict(features, count), state
+
+    def logits(self, tokens: ndarray, state: _State) -> tuple[ndarray, _State]:
+        features, state = self._advance(tokens, state)
+        return self.output(features), state
+
+    def _advance(self, tokens: ndarray, state: _State) -> tuple[ndarray, _State]:
         halfway = self.token_gru.step(self.token_gates.take(tokens, axis=0), state.hidden[0])
         context = self._context(halfway, state)
         top = self.context_gru.step(self.context_gru.from_input(context), halfway)
@@ -118,7 +126,7 @@ class FastScorer:
         features = self.readout(np.concatenate([top, context], axis=1))
         features += self.token_features.take(tokens, axis=0)
         layer_norm(features, *self.norm)
-        return self._predict(features, count), _State(hidden, state.sentences, state.memory)
+        return features, _State(hidden, state.sentences, state.memory)
 
     def _context(self, halfway: ndarray, state: _State) -> ndarray:
         if not self.attends:

@@ -9,7 +9,7 @@ import numpy as np
 from nmt.fast.workers import Workers
 from nmt.model.hardware import explain_out_of_memory, pick_threads, search_precision
 from nmt.model.seq2seq import Seq2Seq, pad
-from nmt.search.beam import Hypothesis, SearchSettings, beam_search
+from nmt.search.beam import Hypothesis, SearchSettings, beam_search, length_limits
 from nmt.search.ensemble import EnsembleScorer
 from nmt.search.forced import Followed, follow_together
 from nmt.search.scorer import PlainScorer, Scorer
@@ -30,13 +30,18 @@ _INSISTENT_CHARGE = 8.0
 
 class Engine:
     def __init__(
-        self, model: Seq2Seq | Sequence[Seq2Seq], precision: str, threads: int | None, fast: bool
+        self,
+        model: Seq2Seq | Sequence[Seq2Seq],
+        precision: str,
+        threads: int | None,
+        fast: bool,
+        length_stretch: int = 1,
     ) -> None:
         self.models = list(model) if isinstance(model, Sequence) else [model]
         self.model = self.models[0]
+        self._length_stretch = length_stretch
         device = self.model.device
         fast = fast and device.type == "cpu" and all(each.is_tuned for each in self.models)
-        fast = fast and len(self.models) == 1
         self.precision = search_precision(precision, device, fast)
         self._workers = Workers(pick_threads(threads), _MAX_WORKERS if fast else 1)
         kind: Any = PlainScorer
@@ -73,7 +78,9 @@ class Engine:
 
     def _search(self, sources: Sequence[Ids], settings: SearchSettings) -> list[list[Hypothesis]]:
         def run(batch: list[int]) -> list[list[Hypothesis]]:
-            return beam_search(self._scorer, pad([sources[i] for i in batch]), settings)
+            source = pad([sources[i] for i in batch])
+            limits = length_limits(source) * self._length_stretch
+            return beam_search(self._scorer, source, settings, limits)
 
         return self._in_batches(run, list(map(len, sources)), max(settings.beam, 2))
 

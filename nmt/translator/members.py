@@ -5,6 +5,7 @@ from os import PathLike
 from pathlib import Path
 
 from nmt.checkpoint.model_folder import load_model
+from nmt.config.data import FILTERS
 from nmt.errors import UserError
 from nmt.languages import same_direction
 from nmt.model.seq2seq import Seq2Seq
@@ -36,7 +37,7 @@ def _difference(one: Pipeline, other: Pipeline) -> str | None:
     ):
         if ours.subwords.pieces != theirs.subwords.pieces:
             return f"{name} vocabularies"
-    for key in ("clean", "segmenter"):
-        if getattr(one.settings, key, 0) != getattr(other.settings, key, 0):
-            return f"data.{key} settings"
-    return None
+    steps = [each.settings.clean.model_dump(exclude={*FILTERS}) for each in (one, other)]
+    if steps[0] != steps[1]:
+        return "cleaning steps"
+    return "segmenters" if one.settings.segmenter != other.settings.segmenter else None

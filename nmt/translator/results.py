@@ -16,7 +16,7 @@ class Candidate(NamedTuple):
 class Alignment(NamedTuple):
     """Where the model looked in one sentence."""
 
-    source: list[str]  # subwords
+    source: list[str]  # subwords with their spaces; a term, number or address is one unit
     target: list[str]
     weights: list[list[float]]  # [target][source]; each row sums to one
 

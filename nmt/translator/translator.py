@@ -19,10 +19,11 @@ from nmt.text.document import Line, Segment, encode_line
 from nmt.text.pipeline import Pipeline
 from nmt.text.spans import Span
 from nmt.tokens import EOS
+from nmt.translator.alignments import readable_alignment
 from nmt.translator.drafting import Draft, Drafter
 from nmt.translator.engine import Engine
 from nmt.translator.members import load_members
-from nmt.translator.results import Alignment, Candidate, Translation, join
+from nmt.translator.results import Candidate, Translation, join
 
 
 class Translator:
@@ -35,7 +36,7 @@ class Translator:
         fast: bool = True,
     ) -> None:
         self.pipeline = pipeline
-        self.engine = Engine(model, precision, threads, fast)
+        self.engine = Engine(model, precision, threads, fast, pipeline.length_stretch)
         self._arguments = model, pipeline, precision, threads, fast
 
     def __reduce__(self) -> tuple[type, tuple[Any, ...]]:
@@ -130,11 +131,9 @@ class Translator:
         sources = [drafts[index].segment.ids for index in translated]
         targets = [[*drafts[index].hypothesis.tokens, EOS] for index in translated]
         followed = self.engine.follow(sources, targets)
-        for index, source, target, (_, weights) in zip(
-            translated, sources, targets, followed, strict=True
-        ):
-            pieces = self.pipeline.source.pieces(source), self.pipeline.target.pieces(target)
-            sentences[index].alignments.append(Alignment(*pieces, weights.tolist()))
+        for index, target, (_, weights) in zip(translated, targets, followed, strict=True):
+            alignment = readable_alignment(self.pipeline, drafts[index].segment, target, weights)
+            sentences[index].alignments.append(alignment)
 
 
 def _translation(text: str, hypothesis: Hypothesis) -> Translation:

@@ -5,6 +5,7 @@ from pathlib import Path
 import pytest
 
 from nmt import Translator
+from nmt.bundle import SHIPPED_MODEL
 from nmt.cli import run
 
 pytestmark = pytest.mark.usefixtures("scratch_folder")
@@ -30,7 +31,7 @@ def test_search_options_reach_the_translator(command, tiny_model, calls):
 
 
 def test_the_shipped_model_is_the_default_and_gets_the_hardware_options(
-    command, tiny_model, translator, monkeypatch
+    command, translator, monkeypatch
 ):
     loads = []
 
@@ -38,10 +39,11 @@ def test_the_shipped_model_is_the_default_and_gets_the_hardware_options(
         loads.append((folder, options))
         return translator
 
-    monkeypatch.setattr(f"nmt.cli.{command[0]}.SHIPPED_MODEL", tiny_model)
     monkeypatch.setattr(Translator, "load", load)
     assert run([*command, "--device", "cpu", "--precision", "fp32", "--threads", "1"]) == 0
-    assert loads == [(tiny_model, {"device": "cpu", "precision": "fp32", "threads": 1})]
+    [(folders, options)] = loads
+    assert folders in (SHIPPED_MODEL, [SHIPPED_MODEL])
+    assert options == {"device": "cpu", "precision": "fp32", "threads": 1}
 
 
 def test_a_folder_that_is_no_model_is_named(command, capsys):

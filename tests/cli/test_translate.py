@@ -127,6 +127,12 @@ def test_jsonl(translate, translator):
     assert {len(row) for row in alignment["weights"]} == {len(alignment["source"])}
 
 
+def test_a_sample_is_fixed_by_its_seed(translate):
+    first, again, other = (translate(*LINES, "--sample", seed).out for seed in "112")
+    assert first == again != other
+    assert translate(LINES[2], "--sample", "1").out.strip() == first.splitlines()[2]
+
+
 def test_a_cut_off_line_is_named(translate, translator, monkeypatch):
     whole = translator.translate(["Hello."])[0]._replace(cut_off=False)
     answers = iter([[whole] * 3, [whole, whole._replace(cut_off=True)]])
@@ -164,7 +170,8 @@ def test_a_glossary_has_its_own_encoding_and_columns(translate):
         (["Hi.", "--beam", "100000"], "beam"),
         (["Hi.", "--beam", "2", "--nbest", "3"], "nbest"),
         (["Hi.", "--length-penalty", "nan"], "length penalty"),
-        (["Hi.", "--alignments"], "--format jsonl"),
+        (["Hi.", "--sample", "-1"], "seed"),
+        (["Hi.", "--sample", "1", "--nbest", "2"], "other seeds"),
         (["Hi.", "--encoding", "gbk"], "--encoding is for the --input file"),
         (["Hi.", "--output", "."], "it is a folder"),
         (["a" * 200_001], "limit"),

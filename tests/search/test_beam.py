@@ -9,13 +9,13 @@ from nmt.search.beam import SearchSettings, beam_search, length_limits
 from nmt.search.forced import follow
 from nmt.search.scorer import PlainScorer
 from nmt.tokens import EOS, MARK, SLOTS, SPECIAL_COUNT
-from tests.networks import SHAPES, random_network, random_sentences
+from tests.networks import EVERY_SHAPE, random_network, random_sentences
 
 
 @pytest.fixture(params=[PlainScorer, FastScorer])
 def search(request):
     def run(model, sources, limits=None, **settings):
-        scorer = request.param(model, "fp32")
+        scorer = (request.param if model.is_tuned else PlainScorer)(model, "fp32")
         return beam_search(scorer, pad(sources), SearchSettings(**settings), limits)
 
     return run
@@ -45,9 +45,9 @@ def test_a_wide_beam_equals_exhaustive_search(search, penalty, seed):
         assert [each.tokens for each in hypotheses] == [outputs[index] for index in best]
 
 
-@pytest.mark.parametrize("shape", SHAPES)
+@pytest.mark.parametrize("shape", EVERY_SHAPE)
 def test_teacher_forcing_gives_the_beams_scores(search, shape):
-    model, sources = network_that_ends(3, **SHAPES[shape]), random_sentences(5)
+    model, sources = network_that_ends(3, **EVERY_SHAPE[shape]), random_sentences(5)
     for source, found in zip(sources, search(model, sources, beam=4, nbest=4), strict=True):
         expected = scores(model, source, [each.tokens for each in found], 1)
         assert [each.score for each in found] == pytest.approx(expected, abs=1e-4)
