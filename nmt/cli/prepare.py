@@ -70,6 +70,6 @@ def print_summary(data: "PreparedData", folder: Path) -> None:
         f"Read {summary.read:,} pairs and dropped {sum(summary.dropped.values()):,}, "
         f"listed in {printable(str(folder / DROPPED))}.\n"
         f"Pairs: {sizes}. Vocabulary: {vocabularies}.\n"
-        f"Truncated {summary.truncated:,} training pairs to {data.settings.max_length} tokens.",
+        f"Truncated {summary.truncated:,} training pairs to {data.pipeline.describe_limits()}.",
         soft_wrap=True,
     )

@@ -41,6 +41,8 @@ from nmt.text.pipeline import Pipeline
 
 Pairs = list[tuple[str, str]]
 
+_MAX_THULAC_WORKERS = 2  # its model takes a gigabyte in each
+
 
 def prepare(
     settings: DataSettings, out: Path, workers: int | None = None, pipeline: Pipeline | None = None
@@ -121,6 +123,8 @@ def _build(
         if corpus is not None
     }
     sifter = Sifter(settings, pipeline)
+    if settings.segmenter == "thulac":
+        workers = min(workers, _MAX_THULAC_WORKERS)
     spool = Spool(scratch, map_in_order(sifter, raw_batches(settings), workers))
     cleaners = sifter.cleaners(spool.segmented)
     given_sources = (

@@ -22,6 +22,7 @@ class Coverage(NamedTuple):
     whole: float
     in_pieces: float
     in_bytes: float
+    unknown: float
 
 
 def training_ids(data: PreparedData, side: Side) -> Ragged:
@@ -47,15 +48,18 @@ def coverage(side: Side, sentences: Iterable[str]) -> Coverage:
     words = Counter(
         word for text in sentences for word in side.words(side.prefix + text) if word.strip()
     )
-    whole = in_bytes = 0
+    whole = in_bytes = unknown = 0
     for word, times in words.items():
         ids = side.encode_word(word)
-        if any(id_ in side.subwords.byte_ids for id_ in ids):
+        if ids[0] in side.subwords.unknown_ids:
+            unknown += times
+        elif any(id_ in side.subwords.byte_ids for id_ in ids):
             in_bytes += times
         elif len(ids) == 1:
             whole += times
     total = words.total()
-    shares = (count / max(total, 1) for count in (whole, total - whole - in_bytes, in_bytes))
+    in_pieces = total - whole - in_bytes - unknown
+    shares = (count / max(total, 1) for count in (whole, in_pieces, in_bytes, unknown))
     return Coverage(total, *shares)
 
 

@@ -10,8 +10,10 @@ from rich.text import Text
 from nmt.corpus.prepared import PreparedData
 from nmt.inspection import corpus
 from nmt.inspection.parts_of_speech import tag_words
+from nmt.inspection.segmenters import segmentations
 from nmt.inspection.stages import Stages, padded, stages_of, visible_words
 from nmt.inspection.weights import TfIdf
+from nmt.languages import is_chinese
 from nmt.text.pipeline import Pipeline, Side
 
 _BAR_WIDTH = 20
@@ -28,6 +30,9 @@ def sentence_view(
         rows += stages.rows
         yield _heading("Stages")
         yield _stage_table(side, stages)
+        if is_chinese(side.language):
+            yield _heading("Segmenters")
+            yield _grid(segmentations(side.segmenter, stages.cleaned))
         yield _heading(f"Bag of words and TF-IDF, over {len(documents):,} sentences of {origin}")
         yield _table(
             ("word", "count", "sentences", "idf", "tf-idf"),
@@ -63,6 +68,10 @@ def _stage_table(side: Side, stages: Stages) -> Table:
     ]
     for ids in stages.rows:
         lines += ("subwords", " ".join(side.pieces(ids))), ("ids", " ".join(map(str, ids)))
+    return _grid(lines)
+
+
+def _grid(lines: Iterable[tuple[str, str]]) -> Table:
     table = Table.grid(Column(style="bold", no_wrap=True), Column(overflow="fold"), padding=(0, 2))
     for name, text in lines:
         table.add_row(name, _shown(text))
@@ -86,18 +95,18 @@ def corpus_view(data: PreparedData) -> Iterator[RenderableType]:
     yield _heading("Training sentences by length")
     yield _histogram_table(sides, corpus.length_histogram(*ids))
 
-    yield _heading("Vocabulary coverage: words spelt as one token, as several, or with bytes")
+    yield _heading("Vocabulary coverage: words as one token, as several, with bytes, or unknown")
     coverages = (
         (f"{side.language} {split}", corpus.coverage(side, sentences))
         for side in sides
         for split, sentences in corpus.cleaned_splits(data, side).items()
     )
     yield _table(
-        ("text", "words read", "one token", "several", "with bytes"),
+        ("text", "words read", "one token", "several", "with bytes", "unknown"),
         ((name, f"{n:,}", *(f"{s:.1%}" for s in shares)) for name, (n, *shares) in coverages),
     )
     yield Text(
-        f"\nTruncated to {data.settings.max_length} tokens: {summary.truncated:,} training pairs "
+        f"\nTruncated to {data.pipeline.describe_limits()}: {summary.truncated:,} training pairs "
         f"({summary.truncated / len(data.train):.1%})."
     )
 

@@ -100,6 +100,10 @@ class Pipeline:
         limit = self.settings.max_length
         return limit * self.source.stretch, limit * self.target.stretch
 
+    def describe_limits(self) -> str:
+        source, target = self.max_lengths
+        return f"{source} tokens" if source == target else f"{source} and {target} tokens"
+
     def digest(self) -> str:
         return hashlib.sha256(self._manifest()).hexdigest()
 

@@ -71,3 +71,16 @@ def test_text_stays_text(inspect, small_data, side):
 def test_mistakes(arguments, message, capsys):
     assert run(["inspect", *arguments]) == 2
     assert message in capsys.readouterr().err
+
+
+def test_segmenters_side_by_side(inspect, tmp_path):
+    (tmp_path / "words.txt").write_text("云原生", "utf-8")
+    settings = "--set=data.segmenter=forward", f"--set=data.dictionary={tmp_path / 'words.txt'}"
+    printed = inspect("云原生研究生命", "--train", PAIRS, *settings)
+    assert "jieba 云原生 | 研究 | 生命 forward (in use) 云原生 | 研究生 | 命 backward" in printed
+    assert "none 云原生 | 研究生命" in printed
+
+
+def test_unknown_words_are_counted(inspect):
+    printed = inspect("--train", PAIRS, "--set=data.source_units=words", "--set=data.min_count=99")
+    assert re.search(r"en dev \d+ 0.0% 0.0% 0.0% 100.0%", printed)

@@ -1,5 +1,6 @@
 """The user's own words: reading them, and finding them in a text."""
 
+import math
 import re
 from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
@@ -10,10 +11,10 @@ from nmt.limits import MAX_DICTIONARY_WORD_CHARACTERS, MAX_DICTIONARY_WORDS
 from nmt.text.alphabets import HANZI
 
 _GAP = r"""\s,，;；、|/:：=\"“”"""
+# As a spreadsheet may write it: `1,200`, `1 200`, `1200.0` or `1.2E+03`.
+_NUMBER = r"(\d{1,3}(?:[,.' \xa0\u202f]\d{3}){1,3})|(\d{1,12}(?:\.\d+)?(?:[eE]\+?0?\d)?)"
 # A word, and the number after it. Other cells, such as a tag or a translation, have no hanzi.
-_ENTRY = re.compile(
-    rf"([^{_GAP}]+)(?:[{_GAP}]+(\d{{1,3}}(?:,\d{{3}}){{1,3}}|\d{{1,12}})(?:\.0+)?(?![^{_GAP}]))?"
-)
+_ENTRY = re.compile(rf"([^{_GAP}]+)(?:[{_GAP}]+(?:{_NUMBER})(?![^{_GAP}]))?")
 _HANZI = re.compile(f"[{HANZI}]")
 _INSIDE_LATIN = re.compile("(?<=[A-Za-z0-9])[A-Za-z0-9]")
 
@@ -22,7 +23,7 @@ def read_dictionary(path: Path, clean: Callable[[str], str]) -> dict[str, int | 
     """Lines of `word [frequency] [tag]`, as jieba has them. `clean` spells a word as the text."""
     dictionary: dict[str, int | None] = {}
     for number, line in enumerate(read_lines(path, ["zh"]), 1):
-        for word, frequency in () if line.lstrip().startswith("#") else _ENTRY.findall(line):
+        for word, grouped, plain in () if line.lstrip().startswith("#") else _ENTRY.findall(line):
             if not _HANZI.search(word):
                 continue
             if len(word) > MAX_DICTIONARY_WORD_CHARACTERS:
@@ -31,7 +32,8 @@ def read_dictionary(path: Path, clean: Callable[[str], str]) -> dict[str, int | 
                     f"{MAX_DICTIONARY_WORD_CHARACTERS} characters. Give one word on each line."
                 )
             if word := clean(word):
-                dictionary[word] = int(frequency.replace(",", "")) if frequency else None
+                frequency = plain or re.sub(r"\D", "", grouped)
+                dictionary[word] = math.ceil(float(frequency)) if frequency else None
         if len(dictionary) > MAX_DICTIONARY_WORDS:
             raise UserError(
                 f"{path} has more than the limit of {MAX_DICTIONARY_WORDS:,} words. Shorten it."

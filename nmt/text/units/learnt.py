@@ -1,10 +1,12 @@
 """Parts of words that sentencepiece learns."""
 
 import io
+import random
 import re
+from abc import abstractmethod
 from collections import Counter
 from collections.abc import Mapping
-from typing import Self
+from typing import Any, Self
 
 from sentencepiece import SentencePieceProcessor, SentencePieceTrainer
 
@@ -22,11 +24,13 @@ from nmt.tokens import BOS, EOS, PAD, UNK
 
 # Rarer words than these decide no piece, and would make learning slow.
 _MAX_WORDS = 200_000
+_MAX_RUNNING_WORDS = 1_000_000
+_WORDS_PER_LINE = 10  # sentencepiece skips a line of over 4,192 bytes
+_WORD_BREAK = "\ue000"  # not printable, and so in no word that is learnt from
 
 
 class _Learnt(Subwords):
     suffix = "spm"
-    model_type: str
 
     def __init__(self, model: bytes) -> None:
         self._processor = processor = SentencePieceProcessor(model_proto=model)
@@ -50,10 +54,8 @@ class _Learnt(Subwords):
         fragments[" "] += 1  # the space must have an entry, even in a corpus that has none
         model = io.BytesIO()
         SentencePieceTrainer.train(
-            sentence_iterator=(f"{text}\t{n}" for text, n in commonest(fragments, _MAX_WORDS)),
-            input_format="tsv",
+            **cls._method(commonest(fragments, _MAX_WORDS)),
             model_writer=model,
-            model_type=cls.model_type,
             vocab_size=vocab_size,
             hard_vocab_limit=False,
             character_coverage=1.0,
@@ -73,17 +75,38 @@ class _Learnt(Subwords):
         )
         return cls(model.getvalue())
 
+    @staticmethod
+    @abstractmethod
+    def _method(counts: list[tuple[str, int]]) -> dict[str, Any]:
+        """The trainer's options that name the algorithm and give it the words."""
+
 
 class Bpe(_Learnt):
     """Merges the commonest neighbours, again and again (Sennrich et al. 2016)."""
 
-    model_type = "bpe"
+    @staticmethod
+    def _method(counts: list[tuple[str, int]]) -> dict[str, Any]:
+        lines = (f"{word}\t{count}" for word, count in counts)
+        return {"model_type": "bpe", "input_format": "tsv", "sentence_iterator": lines}
 
 
 class Unigram(_Learnt):
     """Splits a word into its likeliest pieces under a unigram model (Kudo 2018)."""
 
-    model_type = "unigram"
+    @staticmethod
+    def _method(counts: list[tuple[str, int]]) -> dict[str, Any]:
+        """Its candidates are repeats in running text: from a list, it would miss even `that`."""
+        scale = min(_MAX_RUNNING_WORDS / sum(count for _, count in counts), 1)
+        words = [word for word, count in counts for _ in range(max(round(count * scale), 1))]
+        random.Random(0).shuffle(words)
+        starts = range(0, len(words), _WORDS_PER_LINE)
+        return {
+            "model_type": "unigram",
+            "pretokenization_delimiter": _WORD_BREAK,
+            "sentence_iterator": (
+                _WORD_BREAK.join(words[at : at + _WORDS_PER_LINE]) for at in starts
+            ),
+        }
 
 
 def _without_rare_characters(word_counts: Mapping[str, int], limit: int) -> Counter[str]:
