@@ -114,9 +114,9 @@ def evaluate(
         terms = load_glossary(glossary, src, tgt, glossary_encoding, glossary_columns)
         request = replace(request, glossary=terms)
 
-    training = survey_training(train, texts, src, tgt, encoding) if train else None
+    training = survey_training(train, texts, src, tgt, encoding, columns) if train else None
     systems = [
-        model_system(folder, translator, request, texts, training, with_attention=bool(report))
+        model_system(folder, translator, request, texts.sources, training, bool(report))
         for folder, translator in zip(models, translators, strict=True)
     ]
     systems += [file_system(*each, training) for each in zip(hyps, texts.hypotheses, strict=True)]

@@ -8,13 +8,12 @@ from typing import TYPE_CHECKING
 from nmt.cli.batches import full_batches, with_progress
 from nmt.cli.console import tell
 from nmt.cli.formats import one_line
-from nmt.cli.loading import languages_of
 from nmt.config.request import Request
 from nmt.corpus.read import read_pairs
 from nmt.errors import UserError
 from nmt.evaluation.systems import System, attention_examples
 from nmt.evaluation.texts import Texts
-from nmt.evaluation.training_text import TrainingText, prepared_pairs, survey
+from nmt.evaluation.training_text import Imprint, TrainingText, prepared_pairs
 from nmt.languages import same_direction
 
 if TYPE_CHECKING:
@@ -31,12 +30,12 @@ def model_system(
     folder: Path,
     translator: "Translator",
     request: Request,
-    texts: Texts,
+    sources: Sequence[str],
     training: TrainingText | None,
     with_attention: bool,
 ) -> System:
     """Its lines are those that `nmt translate` would write."""
-    sources, lines, cut_off = texts.sources, [], []
+    lines, cut_off = [], []
     for batch in with_progress(full_batches(sources), len(sources)):
         for translation in translator.translate(batch, **vars(request)):
             lines.append(one_line(translation.text))
@@ -54,21 +53,26 @@ def model_system(
 
 
 def survey_training(
-    corpora: Sequence[str], texts: Texts, src: str, tgt: str, encoding: str | None
+    corpora: Sequence[str],
+    texts: Texts,
+    src: str,
+    tgt: str,
+    encoding: str | None,
+    columns: str | None,
 ) -> TrainingText:
     """Without the test set's sources, its references are looked for among the targets."""
-    pairs = chain.from_iterable(_pairs(corpus, src, tgt, encoding) for corpus in corpora)
-    found = (
-        survey(pairs, texts.sources) if texts.sources else survey(pairs, *texts.references, side=1)
-    )
-    if not found.word_counts:
+    pairs = chain.from_iterable(_pairs(corpus, src, tgt, encoding, columns) for corpus in corpora)
+    imprint = Imprint.of(pairs, side=0 if texts.sources else 1)
+    if not imprint.word_counts:
         raise UserError(f"There are no pairs in {', '.join(corpora)}. Check what --train names.")
-    return found
+    return imprint.against(*([texts.sources] if texts.sources else texts.references))
 
 
-def _pairs(corpus: str, src: str, tgt: str, encoding: str | None) -> Iterable[Sequence[str]]:
+def _pairs(
+    corpus: str, src: str, tgt: str, encoding: str | None, columns: str | None
+) -> Iterable[Sequence[str]]:
     if not Path(corpus).is_dir():
-        return ((pair.source, pair.target) for pair in read_pairs(corpus, src, tgt, encoding))
+        return (pair[:2] for pair in read_pairs(corpus, src, tgt, encoding, columns))
     from nmt.corpus.prepared import PreparedData
 
     data = PreparedData.load(Path(corpus))
@@ -83,14 +87,8 @@ def _pairs(corpus: str, src: str, tgt: str, encoding: str | None) -> Iterable[Se
 def _own_training(
     folder: Path, translator: "Translator", sources: Sequence[str]
 ) -> TrainingText | None:
-    """A run keeps the data that it prepared, but a model needs none of it."""
-    from nmt.training.run import DATA_FOLDER
-
-    try:
-        pairs = _pairs(str(folder / DATA_FOLDER), *languages_of(translator), None)
-        return survey(pairs, sources, list(map(translator.pipeline.source.clean, sources)))
-    except UserError:
-        return None
+    imprint, clean = Imprint.load(folder), translator.pipeline.source.clean
+    return imprint.against(sources, list(map(clean, sources))) if imprint else None
 
 
 def _curves(folder: Path) -> list[dict[str, float]]:

@@ -1,6 +1,5 @@
 """Every figure of an evaluation. The report, the JSON and the terminal all show these."""
 
-from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import asdict, dataclass
 from itertools import combinations
@@ -12,7 +11,7 @@ from nmt.evaluation.breakdowns import by_frequency, by_length
 from nmt.evaluation.metrics import Scorer, Statistics
 from nmt.evaluation.systems import System
 from nmt.evaluation.terms import score_terms
-from nmt.evaluation.words import repeats, unit_of, words_of
+from nmt.evaluation.words import count_words, repeats, unit_of, words_of
 
 if TYPE_CHECKING:
     from nmt.glossary import Glossary
@@ -54,12 +53,12 @@ def analyse(
     lengths = [len(words) for words in (map(words_of, sources) if sources else expected)]
     length_tables = by_length(lengths, [own["bleu"] for own in measured])
     training = next((system.training for system in systems if system.training), None)
-    frequencies = training.word_counts if training else Counter(w for s in expected for w in s)
+    frequencies = training.word_counts if training else count_words(" ".join(references[0]))
 
     summaries, faults = [], []
     for index, system in enumerate(systems):
         produced = [words_of(line) for line in system.lines]
-        faults.append(_faults(system, produced, references))
+        faults.append(_faults(system, references))
         summaries.append(
             {
                 "name": system.name,
@@ -105,15 +104,11 @@ def _scores(measured: dict[str, Statistics], estimates: dict[str, Estimate]) -> 
     }
 
 
-def _faults(
-    system: System, produced: Sequence[list[str]], references: Sequence[Sequence[str]]
-) -> Faults:
+def _faults(system: System, references: Sequence[Sequence[str]]) -> Faults:
     """An output may repeat itself, or be empty, where a reference does or is."""
     repeating, empty = set(), set()
-    for index, (line, words, *wanted) in enumerate(
-        zip(system.lines, produced, *references, strict=True)
-    ):
-        if repeats(words) and not any(repeats(words_of(each)) for each in wanted):
+    for index, (line, *wanted) in enumerate(zip(system.lines, *references, strict=True)):
+        if repeats(line) and not any(map(repeats, wanted)):
             repeating.add(index)
         if not line.strip() and any(map(str.strip, wanted)):
             empty.add(index)

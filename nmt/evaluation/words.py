@@ -7,13 +7,18 @@ from collections.abc import Sequence
 from functools import cache
 from itertools import pairwise
 
+import numpy as np
+
 from nmt.languages import spaces_words
 from nmt.text.alphabets import HANZI, KANA
 
 # A word three times in a row, or a phrase twice. Each character stands for a word.
 _REPETITION = re.compile(r"(.)\1\1|(.{2,30})\2", re.DOTALL)
+# A loop inside a word, or of punctuation.
+_STUTTER = re.compile(r"([^\s\d]{1,8}? ?)\1{7}")
 _THAI_LAO_BURMESE_KHMER = "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff"
 _UNSPACED = HANZI + KANA + _THAI_LAO_BURMESE_KHMER
+_UNSPACED_RUN = re.compile(f"[{_UNSPACED}]+")
 
 
 @cache
@@ -31,14 +36,26 @@ def words_of(text: str) -> list[str]:
     return _patterns()[0].findall(text.lower())
 
 
+def count_words(text: str) -> Counter[str]:
+    """`Counter(words_of(text))`, several times faster on a long text."""
+    counts: Counter[str] = Counter()
+    for chunk, times in Counter(_UNSPACED_RUN.sub(" ", text).split()).items():
+        for word in words_of(chunk):
+            counts[word] += times
+    codes = np.frombuffer("".join(_UNSPACED_RUN.findall(text)).encode("utf-32-le"), "<u4")
+    found, occurrences = np.unique(codes, return_counts=True)
+    counts.update(dict(zip(map(chr, found), occurrences.tolist(), strict=True)))
+    return counts
+
+
 def unit_of(language: str) -> str:
     return "word" if spaces_words(language) else "character"
 
 
-def repeats(words: Sequence[str]) -> bool:
+def repeats(text: str) -> bool:
     codes: dict[str, int] = {}
-    spelt = "".join([chr(codes.setdefault(word, len(codes))) for word in words])
-    return _REPETITION.search(spelt) is not None
+    spelt = "".join([chr(codes.setdefault(word, len(codes))) for word in words_of(text)])
+    return bool(_REPETITION.search(spelt) or _STUTTER.search(text))
 
 
 def best_counts(texts: Sequence[str]) -> Counter[str]:

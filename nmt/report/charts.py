@@ -9,7 +9,7 @@ from nmt.report.rendering import COLOURS, colour, render
 
 _WIDTH, _LEFT, _RIGHT, _PLOT_HEIGHT = 480, 54, 464, 220
 _ROW = 19  # of the legend, and of a tick's label
-_LETTER = 7.2  # the width of an average one
+_FONT, _LETTER = 13, 7.2  # the size, and the width of an average letter
 _KEY = 46  # the room for a legend entry's sample of its line, and the gap after the entry
 _LONGEST_NAME = 52
 _MOST_MARKERS = 30
@@ -67,6 +67,7 @@ def line_chart(
     ]
     return render(
         "chart.svg",
+        font_size=_FONT,
         width=_WIDTH,
         height=bottom + _ROW * max(map(len, x_ticks.values())) + 34,
         left=_LEFT,
@@ -76,6 +77,7 @@ def line_chart(
         x_title=x_title,
         y_title=y_title,
         x_ticks=[(x(at), label) for at, label in x_ticks.items()],
+        tick_size=_fitting_size([rows[0] for rows in x_ticks.values()]),
         y_ticks=[(y(at), f"{at:g}") for at in y_ticks],
         lines=lines,
         has_legend=has_legend,
@@ -88,6 +90,12 @@ def _round_ticks(largest: float) -> list[float]:
     power = 10 ** math.floor(math.log10(largest / 6))
     step = next(power * factor for factor in (1, 2, 5, 10) if 6 * power * factor >= largest)
     return [step * count for count in range(math.ceil(round(largest / step, 6)) + 1)]
+
+
+def _fitting_size(labels: Sequence[str]) -> float:
+    """The font size at which evenly spaced labels keep apart. A digit is 2/3 of it wide."""
+    room = (_RIGHT - _LEFT) / len(labels)
+    return round(min(_FONT, 1.5 * room / (max(map(len, labels)) + 0.5)), 1)
 
 
 def _outline(series: Series) -> list[tuple[float, float]]:

@@ -13,7 +13,7 @@ from nmt.corpus.prepared import PreparedData
 from nmt.evaluation.analysis import analyse
 from nmt.evaluation.metrics import Scores
 from nmt.evaluation.systems import attention_examples, system_of
-from nmt.evaluation.training_text import survey_prepared
+from nmt.evaluation.training_text import Imprint, prepared_pairs
 from nmt.files.atomic import write_text
 from nmt.report import page
 from nmt.text.normalize import one_line
@@ -43,7 +43,9 @@ def write_report(
 ) -> Report:
     settings = config.train
     translator = Translator.load(folder, settings.device, "auto", settings.threads, settings.fast)
-    test, training = data.test, survey_prepared(data)
+    imprint = Imprint.of(prepared_pairs(data))
+    imprint.save(folder)
+    test, training = data.test, imprint.against_held_out(data.test)
     dev = translator.translate_encoded(data.dev.lines, beam=1)
     greedy = system_of(
         "greedy",

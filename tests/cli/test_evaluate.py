@@ -1,4 +1,5 @@
 import json
+import shutil
 from pathlib import Path
 from types import SimpleNamespace
 
@@ -6,6 +7,7 @@ import pytest
 import sacrebleu
 
 from nmt.cli import run
+from tests.report.pages import figures_in
 
 SOURCES = ["I like tea.", "Where is the station?", "Tea at the station, and more tea.", "Hello."]
 REFERENCES = ["我喜欢喝茶。", "车站在哪里？", "在车站喝茶，再喝茶。", "你好。"]
@@ -69,7 +71,8 @@ def test_encoding_and_columns(evaluate):
     write("wide.tsv", ["對不起。\t早安，你好嗎？\tGood morning, how are you?"], "big5")
     write("hyp", ["早安，你好嗎？"], "big5")
     options = ["--src", "en", "--tgt", "zh-TW", "--encoding", "big5", "--columns", "3,2"]
-    (system,) = evaluate("--hyp", "hyp", "--test", "wide.tsv", *options)
+    (system,) = evaluate("--hyp", "hyp", "--test", "wide.tsv", "--train", "wide.tsv", *options)
+    assert system["in_training"] == 1
     assert scores(system) == pytest.approx((100, 100))
 
 
@@ -86,23 +89,88 @@ def test_there_is_no_term_rate_without_a_term(evaluate, capsys):
     (system,) = evaluate(*FILES, *options)
     assert (system["terms"], system["term_rate"]) == (0, None)
     assert run(["evaluate", *FILES, *options]) == 0
-    assert capsys.readouterr().out.splitlines()[1].split()[2:] == ["-", "hyp"]
+    assert capsys.readouterr().out.splitlines()[1].split()[-2:] == ["-", "hyp"]
 
 
 def test_the_table(evaluate, capsys):
-    options = [*FILES, "--hyp", "ref", "--source", "src", "--glossary", "terms.tsv"]
+    options = [*FILES, "--hyp", "ref", "--source", "src", "--glossary", "terms.tsv", "--ter"]
     system = evaluate(*options)[0]
     assert run(["evaluate", *options]) == 0
+    bleu, chrf, ter = (f"{system[name]:.2f}" for name in ("bleu", "chrf", "ter"))
+    interval = "{:.1f} to {:.1f}".format(*system["bleu_interval"])
     assert capsys.readouterr().out.splitlines() == [
-        "  BLEU    chrF  term rate  system",
-        f" {system['bleu']:.2f}   {system['chrf']:.2f}      60.0%  hyp",
-        "100.00  100.00     100.0%  ref",
+        "  BLEU    95% interval    chrF    TER  term rate  system",
+        f" {bleu}  {interval:>14}   {chrf}  {ter}      60.0%  hyp",
+        "100.00  {:5.1f} to 100.0  100.00   0.00     100.0%  ref".format(
+            evaluate(*options)[1]["bleu_interval"][0]
+        ),
+        "",
+        "There are too few sentences to tell hyp and ref apart.",
         "",
         "Lines: 4",
         "Terms: 5 in the source",
         f"BLEU:  {system['signature']}",
         f"chrF:  {system['chrf_signature']}",
+        f"TER:   {system['ter_signature']}",
     ]
+
+
+def test_the_report_holds_the_figures_that_json_prints(capsys):
+    assert run(["evaluate", *FILES, "--hyp", "hyp", "--report", "new/out.html", "--json"]) == 0
+    printed = json.loads(capsys.readouterr().out)
+    assert figures_in("new/out.html") == printed
+    assert printed["comparisons"][0]["outcome"] == "identical"
+    assert printed["length_of"] == "reference characters"
+
+
+def test_a_runs_report_has_its_curves_and_attention(evaluate, tiny_model):
+    (system,) = evaluate("--model", tiny_model, "--test", "test.tsv", "--report", "out.html")
+    assert any("dev_bleu" in point for point in system["curves"])
+    assert None not in (system["cut_off"], system["in_training"])
+    page = Path("out.html").read_text(encoding="utf-8")
+    assert "Training loss" in page
+    assert 'aria-label="Attention' in page
+
+
+def test_a_moved_run_knows_what_it_was_trained_on(evaluate, tiny_model, small_data, capsys):
+    shutil.copytree(tiny_model, "run")
+    learnt = (small_data / "train.tsv").read_text(encoding="utf-8").splitlines()[:2]
+    write("test.tsv", [*learnt, "Quokkas sing.\t短尾矮袋鼠唱歌。"])
+    Path("run/curves.jsonl").write_text('{"step": 20, "lo')
+    flags = ["--model", "run", "--test", "test.tsv"]
+    assert run(["evaluate", *flags]) == 0
+    assert "also occur in the training data: 2 of 3" in capsys.readouterr().err
+
+    Path("run/imprint.safetensors").write_text("broken")
+    assert run(["evaluate", *flags]) == 2
+    assert "imprint.safetensors is damaged" in capsys.readouterr().err
+    assert evaluate(*flags, "--train", small_data)[0]["in_training"] == 2
+    Path("run/imprint.safetensors").unlink()
+    assert evaluate(*flags)[0]["in_training"] is None
+
+
+def test_data_prepared_for_another_direction_is_refused(small_data, capsys):
+    flags = ["--hyp", "src", "--ref", "src", "--src", "zh", "--tgt", "en"]
+    assert run(["evaluate", *flags, "--train", str(small_data)]) == 2
+    assert "was prepared for en to zh" in capsys.readouterr().err
+
+
+def test_files_are_checked_against_a_training_corpus(evaluate):
+    write("train.csv", ["i like TEA,我爱茶。", "Good night.,你好！", "Bye.,车站在哪里"], "gbk")
+    assert evaluate(*FILES, "--source", "src", "--train", "train.csv")[0]["in_training"] == 1
+    assert evaluate(*FILES, "--train", "train.csv")[0]["in_training"] == 2  # by the references
+
+
+def test_no_split_reaches_the_model(evaluate, tiny_model, calls):
+    evaluate("--model", tiny_model, "--test", "test.tsv", "--no-split", "--report", "out.html")
+    assert [call["split"] for call in calls] == [False]
+
+
+def test_a_report_replaces_no_file_of_a_model(tiny_model, capsys):
+    weights = tiny_model / "model.safetensors"
+    flags = ["--model", str(tiny_model), "--test", "test.tsv", "--report", str(weights)]
+    assert run(["evaluate", *flags]) == 2
+    assert "would overwrite the input" in capsys.readouterr().err
 
 
 def test_a_model_scores_as_the_file_that_it_writes(evaluate, tiny_model):
@@ -153,6 +221,12 @@ def test_models_of_two_directions_are_refused(monkeypatch, capsys):
         ("--hyp hyp --ref ref --ref short --tgt zh", "short has 3 lines, but ref has 4 lines"),
         ("--hyp hyp --ref ref --source short --tgt zh", "short has 3 lines"),
         ("--hyp hyp --test src,short --tgt zh", "short"),
+        ("--hyp hyp --ref ref --tgt zh --report ./ref", "would overwrite the input ref"),
+        ("--hyp hyp --ref ref --tgt zh --report out.json", "add --json"),
+        ("--hyp hyp --ref ref --tgt zh --report .", "Name a file"),
+        ("--hyp hyp --ref ref --tgt zh --train missing", "missing does not exist"),
+        ("--hyp hyp --ref ref --tgt zh --train empty", "empty"),
+        ("--hyp hyp --ref ref --tgt zh --train .", "holds no prepared data"),
         ("--hyp empty --ref empty --tgt zh", "empty is empty"),
         ("--hyp hyp --test empty --tgt zh", "empty"),
         ("--hyp hyp --ref test.tsv --tgt zh", "give a file of pairs to --test"),

@@ -6,6 +6,7 @@ import pytest
 
 from nmt.errors import UserError
 from nmt.evaluation.metrics import Scorer, bleu, score, tokeniser_for
+from nmt.limits import MAX_TER_WORDS
 
 CHINESE = (
     ["我今天坐火车去北京。", "", "他用iPhone15拍了照片，很好看！", "车站在哪里？ "],
@@ -28,9 +29,10 @@ def test_scores_and_signatures_equal_those_of_the_sacrebleu_command(
     files = [tmp_path / name for name in ("hyp", "ref1", "ref2")]
     for file, lines in zip(files, texts, strict=True):
         file.write_text("".join(f"{line}\n" for line in lines), encoding="utf-8")
-    options = ["-i", files[0], "-l", pair, "-m", "bleu", "chrf", "-w", "8", "-f", "json"]
+    options = ["-i", files[0], "-l", pair, "-m", "bleu", "chrf", "ter", "-w", "8", "-f", "json"]
+    options += ["--ter-normalized", "--ter-asian-support"] * (pair == "en-zh")
     command = [sys.executable, "-m", "sacrebleu", *files[1:], *options]
-    their_bleu, their_chrf = json.loads(subprocess.check_output(command))
+    their_bleu, their_chrf, their_ter = json.loads(subprocess.check_output(command))
 
     ours = score(texts[0], texts[1:], language)
 
@@ -39,6 +41,15 @@ def test_scores_and_signatures_equal_those_of_the_sacrebleu_command(
     assert ours.chrf == pytest.approx(their_chrf["score"], abs=1e-7)
     assert ours.signature == their_bleu["signature"]
     assert ours.chrf_signature == their_chrf["signature"]
+    ter = Scorer(texts[1:], language).ter_statistics(texts[0])
+    assert 0 < ter.overall.score < 50
+    assert ter.overall.score == pytest.approx(their_ter["score"], abs=1e-7)
+    assert ter.signature == their_ter["signature"]
+
+
+def test_a_line_too_long_for_ter_is_refused():
+    with pytest.raises(UserError, match=r"Line 2 has .* leave out --ter"):
+        Scorer([["好", "好" * (MAX_TER_WORDS + 1)]], "zh").ter_statistics(["好", "好"])
 
 
 @pytest.mark.parametrize("language", ["zh", "zh-CN", "zh_TW", "ZH-Hant", "cmn", "yue"])
