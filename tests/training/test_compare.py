@@ -14,7 +14,7 @@ from nmt.training.loop import Loop
 from nmt.training.position import Position
 from tests.runs import SAMPLE, TINY, saved_state, train
 
-WITH, WITHOUT = "model.attention=bahdanau", "model.attention=none"
+WITH, WITHOUT, SWITCH = "attention", "no attention", "model.attention=none"
 
 
 @pytest.fixture(scope="module")
@@ -74,8 +74,8 @@ def test_an_interrupted_comparison_resumes_and_reports(data, tmp_path, monkeypat
         (each["baseline"], each["system"]) for each in figures["comparisons"]
     ]
 
-    assert train(data, tmp_path / "alone", "--steps=12", "--seed=2", f"--set={WITHOUT}") == 0
-    assert saved_state(tmp_path / "alone") == saved_state(out / WITHOUT / "seed-2")
+    assert train(data, tmp_path / "alone", "--steps=12", "--seed=2", f"--set={SWITCH}") == 0
+    assert saved_state(tmp_path / "alone") == saved_state(out / "no_attention/seed-2")
 
 
 def test_minutes_become_the_updates_of_the_slowest_and_stay(data, tmp_path, monkeypatch):
@@ -102,7 +102,7 @@ def test_the_pace_leaves_out_the_slow_start(tmp_path, monkeypatch):
 
 def test_equal_time_leaves_the_budget_in_minutes(data, tmp_path):
     compare(tmp_path, f"--data={data}", "--minutes=0.001", "--equal-time")
-    for variant in WITH, WITHOUT:
+    for variant in "attention", "no_attention":
         budget = json.loads((tmp_path / variant / "seed-1/report.json").read_bytes())["config"]
         assert (budget["train"]["minutes"], budget["train"]["steps"]) == (0.001, None)
 
@@ -157,4 +157,4 @@ def test_variants_as_people_type_them():
     assert first.name == "model.dropout=0.1 vectors.source=a.vec model.cell=lstm"
     assert first.config.vectors.source == r"C:\my files\a.vec"
     assert (first.name, first.folder) != (second.name, second.folder)
-    assert [each.name for each in make_variants([WITHOUT], settle)] == ["base", WITHOUT]
+    assert [each.name for each in make_variants([SWITCH], settle)] == ["base", SWITCH]

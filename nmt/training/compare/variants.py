@@ -9,7 +9,7 @@ from nmt.config.schema import BUDGET_KEYS, Config
 from nmt.errors import UserError
 
 BASE = "base"
-DEFAULT = ("model.attention=bahdanau", "model.attention=none")
+DEFAULT = {"model.attention=bahdanau": "attention", "model.attention=none": "no attention"}
 
 # Only a dotted key starts a new setting, so a value may hold spaces and backslashes.
 _BETWEEN = re.compile(r"(?<![\s,;，；])[\s,;，；]++(?=\w++\.[\w.]++\s*+=)")
@@ -34,7 +34,7 @@ def make_variants(
         # A run that stopped early would have had fewer updates than the others.
         config = settle({"train.patience": str(_NEVER)} | changes)
         settings = (f"{key}={PureWindowsPath(value).name}" for key, value in changes.items())
-        name = " ".join(settings) or BASE
+        name = (" ".join(settings) or BASE) if texts else DEFAULT[text]
         folder = re.sub(r"[^\w.=-]+", "_", name.lower())[:_LONGEST_FOLDER].rstrip(".")
         if any(folder == other.folder for other in variants):
             name, folder = f"{name} ({len(variants) + 1})", f"{folder}+{len(variants) + 1}"
