@@ -70,6 +70,7 @@ def test_an_interrupted_comparison_resumes_and_reports(data, tmp_path, monkeypat
         assert [(run["seed"], run["steps"]) for run in variant["runs"]] == [(1, 12), (2, 12)]
         assert f"{fmean(bleu):.1f} ± {stdev(bleu):.1f}" in printed
         assert f"{variant['name']}, beam 3" in page
+    assert figures["frequency_in"] == "training data"
     assert (f"{WITH}, beam 3", f"{WITHOUT}, beam 3") in [
         (each["baseline"], each["system"]) for each in figures["comparisons"]
     ]

@@ -53,7 +53,7 @@ class Comparison:
                 ):
                     seeded = with_training(config, seed=config.train.seed + offset)
                     row.append(self._train_and_score(variant, seeded, own))
-            return write_summary(self.out, self.variants, datas, scored, self.request)
+            return write_summary(self.out, self.variants, datas[0], scored, self.request)
 
     def _prepare(self, configs: Sequence[Config]) -> list[PreparedData]:
         """Once for each distinct way of preparing."""

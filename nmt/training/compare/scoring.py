@@ -2,6 +2,7 @@
 
 import json
 import time
+from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -10,6 +11,7 @@ from nmt.config.schema import TrainSettings
 from nmt.corpus.prepared import PreparedData
 from nmt.evaluation.metrics import Scorer
 from nmt.evaluation.systems import System, attention_examples, system_of
+from nmt.evaluation.training_text import Imprint
 from nmt.files.atomic import write_text
 from nmt.text.document import encode_line
 from nmt.training.report import Report
@@ -54,9 +56,11 @@ def score_run(
 
     curves = list(map(json.loads, (folder / CURVES).read_bytes().splitlines()))
     alignments = attention_examples(translator, lines, beam=request.beam)
+    imprint = Imprint.load(folder)
+    system = partial(system_of, training=imprint.against_held_out(data.test) if imprint else None)
     beam_name = f"{name}, beam {request.beam}"
     return Scored(
         figures,
-        system_of(f"{name}, greedy", translations["greedy"]),
-        system_of(beam_name, translations["beam"], alignments=alignments, curves=curves),
+        system(f"{name}, greedy", translations["greedy"]),
+        system(beam_name, translations["beam"], alignments=alignments, curves=curves),
     )

@@ -2,7 +2,6 @@
 
 import json
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
 from pathlib import Path
 from statistics import fmean, stdev
 from typing import Any
@@ -10,7 +9,6 @@ from typing import Any
 from nmt.config.request import Request
 from nmt.corpus.prepared import PreparedData
 from nmt.evaluation.analysis import Figures, analyse
-from nmt.evaluation.training_text import survey_prepared
 from nmt.files.atomic import write_text
 from nmt.report.page import write_report
 from nmt.training.compare.scoring import Scored
@@ -33,22 +31,16 @@ _COSTS = {
 def write_summary(
     out: Path,
     variants: Sequence[Variant],
-    datas: Sequence[PreparedData],
+    data: PreparedData,
     scored: Sequence[Sequence[Scored]],
     request: Request,
 ) -> Figures:
     """`scored` has a row for each variant, and a column for each seed."""
-    distinct = {data.folder: data for data in datas}
-    surveys = {folder: survey_prepared(data) for folder, data in distinct.items()}
-    systems = [
-        replace(system, training=surveys[data.folder])
-        for data, (first, *_) in zip(datas, scored, strict=True)
-        for system in (first.greedy, first.beam)
-    ]
+    systems = [system for first, *_ in scored for system in (first.greedy, first.beam)]
     # Each variant against the first, in the same search, and then each beam against its greedy.
     pairs = [(index % 2, index) for index in range(2, len(systems))]
     pairs += [(index, index + 1) for index in range(0, len(systems), 2)]
-    test, src, tgt = datas[0].test, datas[0].settings.src, datas[0].settings.tgt
+    test, src, tgt = data.test, data.settings.src, data.settings.tgt
     analysis = analyse(systems, test.sources, [test.references], src, tgt, pairs=pairs)
 
     figures = {
