@@ -104,7 +104,7 @@ def load_prepared(folder: Path, config: "Config") -> "PreparedData":
 def _run(config: "Config", out: Path, data: "PreparedData | None", file: Path | None) -> None:
     from nmt.cli.progress import TrainingDisplay
     from nmt.training import run
-    from nmt.training.report import READABLE, as_markdown
+    from nmt.training.report import PAGE, as_markdown
 
     try:
         with closing(TrainingDisplay(out / run.DATA_FOLDER)) as display:
@@ -114,4 +114,4 @@ def _run(config: "Config", out: Path, data: "PreparedData | None", file: Path | 
         raise
     if report:
         print(f"\n{as_markdown(report)}")
-        print(printable(f"The model is in {out}, and this report in {out / READABLE}."))
+        print(printable(f"The model is in {out}, and the full report in {out / PAGE}."))

@@ -87,10 +87,5 @@ def prepared_pairs(data: "PreparedData") -> Iterator[tuple[str, str]]:
         yield source.decode(pairs.source[row].tolist()), target.decode(pairs.target[row].tolist())
 
 
-def survey_prepared(data: "PreparedData") -> TrainingText:
-    """For the data's own test set."""
-    return Imprint.of(prepared_pairs(data)).against_held_out(data.test)
-
-
 def _digest(sentence: str) -> int:
     return source_key(one_line(sentence))

@@ -86,8 +86,7 @@ def rounded_up(size: int) -> int:
 
 
 def autocast(device: torch.device, precision: str) -> torch.autocast:
-    # A CUDA graph cannot reuse weights that were cast before it was recorded.
-    return torch.autocast(device.type, torch.bfloat16, precision == "bf16", cache_enabled=False)
+    return torch.autocast(device.type, torch.bfloat16, precision == "bf16")
 
 
 @contextmanager

@@ -106,7 +106,7 @@ def _outline(series: Series) -> list[tuple[float, float]]:
 
 def _legend(names: Sequence[str]) -> list[tuple[str, float, float]]:
     """Each name and its place, flowing as words do. Paths differ at the end, so that is kept."""
-    entries, x, y = [], float(_LEFT), _ROW
+    entries, x, y = [], float(_LEFT), float(_ROW)
     for name in names:
         tail = name[-_LONGEST_NAME:]
         while _columns(tail) > _LONGEST_NAME:

@@ -14,7 +14,7 @@ from nmt.training.feed import Feed
 from nmt.training.team import Team
 
 # Untranslated text teaches nothing without some noise.
-_LEAST_NOISE = {"word_dropout": 0.15}
+_LEAST_NOISE = AugmentSettings(word_dropout=0.15)
 
 
 def make_feed(config: Config, data: PreparedData, pairs: EncodedPairs, team: Team) -> Dataset:
@@ -23,6 +23,6 @@ def make_feed(config: Config, data: PreparedData, pairs: EncodedPairs, team: Tea
     if config.mono.source is None:
         return feed
     sentences = encode_untranslated(Path(config.mono.source), data, config.data.encoding)
-    noise = noise or make_noise(AugmentSettings(**_LEAST_NOISE), data.pipeline, data.train)
+    noise = noise or make_noise(_LEAST_NOISE, data.pipeline, data.train)
     assert noise
     return UntranslatedFeed(feed, sentences, noise)

@@ -34,4 +34,5 @@ def mix_in_predictions(model: Seq2Seq, source: Tensor, previous: Tensor, ratio: 
         forced = torch.rand(len(mixed), device=mixed.device) < ratio
         guesses = decoder.logits(output, embedded).argmax(dim=-1)
         mixed[:, position] = torch.where(forced, mixed[:, position], guesses)
+    torch.clear_autocast_cache()  # weights that were cast here would pass on no gradient
     return mixed

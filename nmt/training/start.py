@@ -5,6 +5,7 @@ from pathlib import Path
 import torch
 
 from nmt.checkpoint.model_folder import load_model, new_model
+from nmt.config.load import flatten
 from nmt.config.schema import Config
 from nmt.corpus.adoption import adopt
 from nmt.corpus.prepared import PreparedData
@@ -23,14 +24,15 @@ def following_init(config: Config) -> tuple[Config, Pipeline | None]:
         raise UserError("--init brings its own embeddings. Leave out vectors.source and .target.")
     model, pipeline = load_model(Path(config.train.init))
     network = model.settings.model_copy(update={"dropout": config.model.dropout})
-    for key, asked in config.portable().model:
-        if key in config.model.model_fields_set and asked != getattr(network, key):
+    following = config.model_copy(update={"model": network, "data": adopt(config.data, pipeline)})
+    kept = flatten(following.portable().model_dump())
+    for key, asked in flatten(config.portable().model_dump(exclude_unset=True)).items():
+        if asked != kept[key] and key not in ("data.src", "data.tgt"):  # zh-CN may become zh
             raise UserError(
-                f"The model of --init has model.{key}={getattr(network, key)}, which cannot "
-                f"become {asked}. Leave that setting out."
+                f"The model of --init has {key}={kept[key]}, which cannot become {asked}. "
+                "Leave that setting out."
             )
-    groups = {"model": network, "data": adopt(config.data, pipeline)}
-    return config.model_copy(update=groups), pipeline
+    return following, pipeline
 
 
 def first_model(config: Config, data: PreparedData) -> Seq2Seq:

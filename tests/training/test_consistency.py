@@ -98,6 +98,13 @@ def test_every_gradient_is_finite_beside_blank_rows(method):
     assert all(gradient.isfinite().all() and gradient.any() for gradient in gradients)
 
 
+@pytest.mark.parametrize("method", ["none", "uda"])
+def test_guessing_first_takes_no_weight_out_of_a_bf16_step(method):
+    settings, consistency = TrainSettings(teacher_forcing=0.5), ConsistencySettings(method=method)
+    compute = ConsistentGradients(random_network().train(), settings, "bf16", consistency)
+    assert all(gradient.any() for gradient in compute(BATCH + UNTRANSLATED, (1,))[1])
+
+
 def test_annealing_withholds_the_tokens_that_the_model_knows():
     lesson = lesson_of(random_network())._replace(smoothing=0, ceiling=torch.tensor(0.5))
     log_probs = torch.tensor([[[0.1, 0.9], [0.6, 0.4]]]).log()

@@ -162,7 +162,11 @@ def test_a_shipped_model_is_found_by_name(files, tmp_path):
 
 @pytest.mark.parametrize(
     ("flag", "message"),
-    [("--set=model.hidden_size=64", "model.hidden_size=48"), ("--tgt=de", "translates en to zh")],
+    [
+        ("--set=model.hidden_size=64", "model.hidden_size=48"),
+        ("--set=data.vocab_size=999", "data.vocab_size=1500"),
+        ("--tgt=de", "translates en to zh"),
+    ],
 )
 def test_what_the_model_decides_cannot_change(tiny_model, files, tmp_path, capsys, flag, message):
     assert fine_tune(tiny_model, files, tmp_path, flag) == 2

@@ -73,4 +73,5 @@ def _translating(model: Seq2Seq) -> Iterator[None]:
     model.eval()
     with torch.no_grad():
         yield
+    torch.clear_autocast_cache()  # weights that were cast here would pass on no gradient
     model.train()

@@ -1,0 +1,2 @@
+train:
+  minutes: 10
