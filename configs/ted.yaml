@@ -1,4 +1,4 @@
-# Long segments on a CPU, as in the terminology challenge: see docs/glossaries.md.
+# Long segments on a CPU, as in the terminology challenge: see docs/glossary.md.
 data:
   vocab_size: 8000
   max_length: 150

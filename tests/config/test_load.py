@@ -4,6 +4,7 @@ import subprocess
 import sys
 
 import pytest
+import yaml
 
 from nmt import UserError
 from nmt.config.load import flatten, load_config
@@ -74,10 +75,17 @@ def test_the_shipped_configs_load(path):
     assert load_config(path, {}, ()) != Config()
 
 
-def test_the_manual_lists_every_model_and_train_setting():
+def test_the_manual_lists_every_setting_once_with_its_default():
     manual = (ROOT / "docs" / "configuration.md").read_text("utf-8")
-    keys = {key for key in flatten(Config().model_dump()) if not key.startswith("data.")}
-    assert set(re.findall(r"^\| `((?:model|train)\.\w+)`", manual, re.MULTILINE)) == keys
+    rows = re.findall(r"^\| (`[\w.]+`[^|]*) \| ([^|]+) \| .+ \|$", manual, re.MULTILINE)
+    listed = [
+        (key, None if default == "none" else yaml.safe_load(default.strip("`")))
+        for keys, default in rows
+        for key in re.findall(r"`([\w.]+)`", keys)
+    ]
+    defaults = flatten(Config().model_dump(mode="json"))
+    assert sorted(key for key, _ in listed) == sorted(defaults)
+    assert dict(listed) == {key: None if each == [] else each for key, each in defaults.items()}
 
 
 def test_a_chinese_file_name_is_found_in_the_c_locale(tmp_path):
