@@ -98,7 +98,8 @@ def _print(figures: "Figures", out: Path) -> None:
     from rich import box
     from rich.table import Column, Table
 
-    from nmt.training.compare.summary import FIGURES, PAGE, notes, table
+    from nmt.training.compare.summary import notes, table
+    from nmt.training.report import PAGE, REPORT
 
     # A column for each variant, since there are more figures than fit side by side.
     (_, *names), *rows = zip(*table(figures), strict=True)
@@ -107,5 +108,5 @@ def _print(figures: "Figures", out: Path) -> None:
     for row in rows:
         shown.add_row(*row)
     stdout().print(shown)
-    ending = f"The report is in {out / PAGE}, and its figures in {out / FIGURES}."
+    ending = f"The report is in {out / PAGE}, and its figures in {out / REPORT}."
     print(printable("\n".join([*notes(figures), *figures["warnings"], ending])))

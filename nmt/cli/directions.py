@@ -25,6 +25,25 @@ class GlossaryFile(NamedTuple):
     columns: str | None = None
 
 
+def shipped_model(src: str | None, tgt: str | None) -> Path:
+    """English to Chinese, unless the languages say otherwise."""
+    return SHIPPED_MODELS[_fitting(_OPPOSITE, src, tgt)[0]]
+
+
+def _fitting(targets: dict[str, str], src: str | None, tgt: str | None) -> list[str]:
+    fitting = [
+        source
+        for source, target in targets.items()
+        if base_language(src or source) == base_language(source)
+        and base_language(tgt or target) == base_language(target)
+    ]
+    if not fitting:
+        offered = " and ".join(map(" to ".join, targets.items()))
+        asked = " ".join(f"{word} {code}" for word, code in [("from", src), ("to", tgt)] if code)
+        raise UserError(f"There is no model {asked} here, only {offered}. Name one with --model.")
+    return fitting
+
+
 class Directions:
     """A direction's model and glossary are loaded when it is first used."""
 
@@ -42,21 +61,7 @@ class Directions:
 
     def choose(self, src: str | None, tgt: str | None = None) -> None:
         """Keep to the direction with these languages. None leaves one open."""
-        fitting = [
-            source
-            for source, target in self._targets.items()
-            if base_language(src or source) == base_language(source)
-            and base_language(tgt or target) == base_language(target)
-        ]
-        if not fitting:
-            offered = " and ".join(map(" to ".join, self._targets.items()))
-            asked = " ".join(
-                f"{word} {code}" for word, code in [("from", src), ("to", tgt)] if code
-            )
-            raise UserError(
-                f"There is no model {asked} here, only {offered}. Name one with --model."
-            )
-        self.sources = fitting
+        self.sources = _fitting(self._targets, src, tgt)
 
     @property
     def guesses(self) -> bool:

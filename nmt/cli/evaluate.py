@@ -8,9 +8,9 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import Option
 
-from nmt.bundle import SHIPPED_MODEL
 from nmt.cli import options
 from nmt.cli.console import tell
+from nmt.cli.directions import shipped_model
 from nmt.cli.loading import languages_of, load_glossary, load_translator, require_paths
 from nmt.cli.options import option
 from nmt.cli.score_table import score_table
@@ -26,7 +26,7 @@ if TYPE_CHECKING:
 def evaluate(
     model: Annotated[
         list[Path] | None,
-        option("--model", "DIR", "Repeatable. The shipped model if there is no --model or --hyp."),
+        option("--model", "DIR", "Repeatable. A shipped model if there is no --model or --hyp."),
     ] = None,
     hyp: Annotated[
         list[Path] | None, option("--hyp", "FILE", "Translations, one a line. Repeatable.")
@@ -73,7 +73,7 @@ def evaluate(
     from nmt.evaluation.texts import read_texts
 
     hyps, refs = hyp or [], ref or []
-    models = model or ([] if hyps else [SHIPPED_MODEL])
+    models = model or ([] if hyps else [shipped_model(src, tgt)])
     request = Request(
         beam=beam,
         length_penalty=length_penalty,

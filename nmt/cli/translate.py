@@ -1,5 +1,6 @@
 """`nmt translate`: arguments, a file, a pipe or a prompt."""
 
+import os
 import sys
 from dataclasses import replace
 from functools import partial
@@ -96,6 +97,7 @@ def translate(
         )
     models = model or []
     require_paths(*models, input, glossary)
+    _refuse_models_as_text(texts or [])
 
     from_stdin = not texts and not input
     at_prompt = from_stdin and sys.stdin.isatty() and not output and format == "text"
@@ -128,6 +130,14 @@ def translate(
             routed = streams.each_in_its_language(arguments, directions)
             _hint_at_quotes(texts, directions)
         _write_translations(routed, directions, request, format, sink, svg)
+
+
+def _refuse_models_as_text(texts: list[str]) -> None:
+    """`--model runs/seed-*` would use the first model, and translate the names of the others."""
+    for text in texts:
+        # Path.is_file would raise on a sentence that is too long for a file name.
+        if text and os.path.isfile(Path(text, "model.json")):  # noqa: PTH113
+            raise UserError(f"{text} is a model. Put --model before each model's folder.")
 
 
 def _check_svg(svg: Path, output: Path | None, inputs: list[Path], at_prompt: bool) -> None:

@@ -9,11 +9,12 @@ from typing import NamedTuple
 from nmt.corpus.read import read_pairs
 from nmt.errors import UserError
 from nmt.files.lines import read_lines
-from nmt.languages import spaces_words
+from nmt.languages import is_chinese, spaces_words
 from nmt.text.alphabets import HANZI, KANA
 
 _UNSPACED_LETTER = re.compile(f"[{HANZI}{KANA}]")
 _LINES_THAT_MAKE_A_PATTERN = 3
+_LETTERS_THAT_SHOW_A_LANGUAGE = 50  # fewer may be names, which Chinese keeps
 
 
 class Texts(NamedTuple):
@@ -102,7 +103,13 @@ def _check_language(references: _Text, tgt: str) -> None:
     """Split at spaces, a Chinese sentence is one word, and a good translation scores 0."""
     text = "".join(references.lines)
     letters = sum(map(str.isalpha, text))
-    if spaces_words(tgt) and 2 * len(_UNSPACED_LETTER.findall(text)) > letters:
+    unspaced = len(_UNSPACED_LETTER.findall(text))
+    if is_chinese(tgt) and not unspaced and letters >= _LETTERS_THAT_SHOW_A_LANGUAGE:
+        raise UserError(
+            f"The references in {references.name} have no hanzi, but the target language is "
+            f"{tgt}. Check the file, and the model or --tgt."
+        )
+    if spaces_words(tgt) and 2 * unspaced > letters:
         raise UserError(
             f"The references in {references.name} are Chinese or Japanese, but the target "
             f"language is {tgt}. Check the file, and the model or --tgt (zh or ja)."

@@ -47,6 +47,10 @@ class Imprint:
             counts.update(count_words(" ".join([target for _, target in batch])))
         return cls(np.unique(np.array(digests, np.uint64)), counts)
 
+    def __add__(self, other: "Imprint") -> "Imprint":
+        digests = np.union1d(self.digests, other.digests)
+        return Imprint(digests, self.word_counts + other.word_counts)
+
     def against(self, *spellings: Sequence[str]) -> TrainingText:
         """Each of `spellings` is the test set's lines, such as before and after cleaning."""
         digests = np.array([list(map(_digest, lines)) for lines in spellings], np.uint64)
@@ -58,7 +62,9 @@ class Imprint:
         return self.against(split.sources, cleaned)
 
     def save(self, folder: Path) -> None:
-        notes = json.dumps({"format": FORMAT, "words": self.word_counts}, ensure_ascii=False)
+        # Sorted, since the order in which words first came would spell out the first targets.
+        words = dict(sorted(self.word_counts.items()))
+        notes = json.dumps({"format": FORMAT, "words": words}, ensure_ascii=False)
         tensors = {"digests": self.digests, "notes": np.frombuffer(notes.encode(), np.uint8)}
         write_bytes(folder / IMPRINT, safetensors.numpy.save(tensors))
 

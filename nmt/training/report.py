@@ -13,7 +13,7 @@ from nmt.corpus.prepared import PreparedData
 from nmt.evaluation.analysis import analyse
 from nmt.evaluation.metrics import Scores
 from nmt.evaluation.systems import attention_examples, system_of
-from nmt.evaluation.training_text import Imprint, prepared_pairs
+from nmt.evaluation.training_text import IMPRINT, Imprint, prepared_pairs
 from nmt.files.atomic import write_text
 from nmt.report import page
 from nmt.text.normalize import one_line
@@ -44,6 +44,8 @@ def write_report(
     settings = config.train
     translator = Translator.load(folder, settings.device, "auto", settings.threads, settings.fast)
     imprint = Imprint.of(prepared_pairs(data))
+    if inherited := settings.init and Imprint.load(Path(settings.init)):
+        imprint += inherited
     imprint.save(folder)
     test, training = data.test, imprint.against_held_out(data.test)
     dev = translator.translate_encoded(data.dev.lines, beam=1)
@@ -59,20 +61,26 @@ def write_report(
         training=training,
         alignments=attention_examples(translator, test.lines),
     )
-    _write_lines(folder / "dev.greedy.txt", [each.text for each in dev])
-    _write_lines(folder / "test.greedy.txt", greedy.lines)
-    _write_lines(folder / "test.beam.txt", beam.lines)
-    _write_lines(folder / "dev.reference.txt", data.dev.references)
-    _write_lines(folder / "test.reference.txt", test.references)
+    write_lines(folder / "dev.greedy.txt", [each.text for each in dev])
+    write_lines(folder / "test.greedy.txt", greedy.lines)
+    write_lines(folder / "test.beam.txt", beam.lines)
+    write_lines(folder / "dev.reference.txt", data.dev.references)
+    write_lines(folder / "test.reference.txt", test.references)
 
     languages = data.settings.src, data.settings.tgt
     analysis = analyse([greedy, beam], test.sources, [test.references], *languages)
+    if settings.init and not inherited:
+        analysis.figures["warnings"].append(
+            f"The model of --init has no {IMPRINT}, so test sentences were not looked for in its "
+            "training data."
+        )
     for warning in analysis.figures["warnings"]:
         logging.getLogger("nmt").warning(warning)
     scores = {
         search: {field.name: system[field.name] for field in fields(Scores)}
         for search, system in zip(("greedy", "beam"), analysis.figures["systems"], strict=True)
     }
+    described = config.portable().model_copy(update={"data": data.settings})
     report = {
         "format": FORMAT,
         "test": scores,
@@ -87,12 +95,12 @@ def write_report(
         "parameters": sum(each.numel() for each in translator.engine.model.parameters()),
         "hardware": hardware,
         "pairs": data.summary.sizes,
-        "config": config.model_copy(update={"data": data.settings}).model_dump(mode="json"),
+        "config": described.model_dump(mode="json"),
         **analysis.figures,
     }
     page.write_report(folder / PAGE, analysis, _title(report), _facts(report))
     write_text(folder / READABLE, as_markdown(report))
-    write_text(folder / REPORT, json.dumps(report, ensure_ascii=False, indent=2) + "\n")
+    write_figures(folder, report)
     return report
 
 
@@ -129,6 +137,10 @@ def _facts(report: Report) -> list[str]:
     ]
 
 
-def _write_lines(path: Path, lines: Sequence[str]) -> None:
+def write_figures(folder: Path, figures: Report) -> None:
+    write_text(folder / REPORT, json.dumps(figures, ensure_ascii=False, indent=2) + "\n")
+
+
+def write_lines(path: Path, lines: Sequence[str]) -> None:
     """A reference from a spreadsheet may hold a line break, which would misalign the files."""
     write_text(path, "".join(f"{one_line(line)}\n" for line in lines))

@@ -122,3 +122,19 @@ def test_the_prompt_guesses_for_each_line_unless_told(loads, capsys):
     english, chinese = capsys.readouterr().out.splitlines()
     assert "depot" in english
     assert "驿站" in chinese
+
+
+def test_a_model_that_lacks_its_option_is_not_translated_as_text(translate):
+    folder = str(SHIPPED_MODELS["en"])
+    lines, err = translate("--model", folder, folder, ENGLISH, status=2)
+    assert (lines, "Put --model before each" in err) == ([], True)
+
+
+@pytest.mark.parametrize(
+    ("flags", "name"), [([], "en-zh"), (["--src=zh-CN"], "zh-en"), (["--tgt=en"], "zh-en")]
+)
+def test_the_languages_pick_the_shipped_model_to_evaluate(flags, name, monkeypatch, capsys):
+    monkeypatch.setattr(Translator, "load", lambda folder, **_: load_once(folder))
+    Path("test.tsv").write_text(f"{ENGLISH}\t{CHINESE}\n", encoding="utf-8")
+    assert run(["evaluate", "--test", "test.tsv", "--json", *flags]) == 0
+    assert Path(json.loads(capsys.readouterr().out)["systems"][0]["name"]).name == name

@@ -92,6 +92,7 @@ def test_a_blank_last_translation_is_kept(write):
         ("\n \n", "一\n二\n", "ref holds only blank lines"),
         ("a\t一\nb\t二\nc\t三\n", "一\n二\n三\n", "ref has a tab in every line"),
         ("一\n二\n三\n", '{"text": "一"}\n' * 3, "hyp holds JSON lines"),
+        ("Where is the station?\n" * 3, "一\n二\n三\n", "ref have no hanzi"),
     ],
 )
 def test_files_that_would_give_a_wrong_score_are_refused(write, ref, hyp, message):

@@ -4,6 +4,11 @@ import shutil
 import pytest
 import sacrebleu
 
+from nmt.config.schema import Config
+from nmt.corpus.prepared import PreparedData
+from nmt.evaluation.training_text import IMPRINT, Imprint
+from nmt.training.position import Position
+from nmt.training.report import write_report
 from tests.report.pages import figures_in
 from tests.runs import train
 
@@ -37,3 +42,24 @@ def test_a_leak_is_reported_and_a_lost_page_is_made_again(small_data, tmp_path, 
     (out / "report.html").unlink()
     assert train(data, out, *flags) == 0
     assert figures_in(out / "report.html")["systems"][0]["in_training"] == 1
+
+
+def test_a_fine_tuned_run_inherits_what_its_model_was_trained_on(tiny_model, small_data, tmp_path):
+    data, base = PreparedData.load(small_data), tmp_path / "base"
+    out = shutil.copytree(tiny_model, tmp_path / "run")
+    config = Config(train={"init": str(base), "device": "cpu", "threads": 1})
+    position = Position(step=1, seconds=1.0, best_bleu=0.0)
+    assert "--init has no imprint" in write_report(out, config, data, position, "")["warnings"][0]
+
+    Imprint.of([(data.test.sources[0], "quokka 我")]).save(base)
+    report = write_report(out, config, data, position, "")
+    assert (report["systems"][0]["in_training"], len(report["warnings"])) == (1, 1)
+    assert report["config"]["train"]["init"] == "base"
+    own, both = Imprint.load(tiny_model), Imprint.load(out)
+    assert len(both.digests) == len(own.digests) + 1
+    assert both.word_counts - own.word_counts == {"quokka": 1, "我": 1}
+
+
+def test_an_imprint_does_not_spell_out_its_sentences(tmp_path):
+    Imprint.of([("我们要卖掉公司。", "We sell Acme tomorrow.")]).save(tmp_path)
+    assert b'"acme": 1, "sell": 1, "tomorrow": 1, "we": 1' in (tmp_path / IMPRINT).read_bytes()

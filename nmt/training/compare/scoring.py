@@ -1,6 +1,5 @@
 """One finished run, on dev and test, greedily and with a beam."""
 
-import json
 import time
 from functools import partial
 from pathlib import Path
@@ -12,10 +11,8 @@ from nmt.corpus.prepared import PreparedData
 from nmt.evaluation.metrics import Scorer
 from nmt.evaluation.systems import System, attention_examples, system_of
 from nmt.evaluation.training_text import Imprint
-from nmt.files.atomic import write_text
 from nmt.text.document import encode_line
-from nmt.training.report import Report
-from nmt.training.run_folder import CURVES
+from nmt.training.report import Report, write_lines
 from nmt.translator import Translator
 
 SCORED = "scored"
@@ -50,11 +47,11 @@ def score_run(
             translations[search] = translator.translate_encoded(lines, beam=beam)
             seconds = time.perf_counter() - began
             texts = [each.text for each in translations[search]]
-            write_text(folder / SCORED / f"{split}.{search}.txt", "\n".join(texts) + "\n")
+            write_lines(folder / SCORED / f"{split}.{search}.txt", texts)
             figures[f"{split}_{search}"] = scorer.bleu(texts)
     figures["lines_per_second"] = len(lines) / seconds  # of the last search: test, with the beam
 
-    curves = list(map(json.loads, (folder / CURVES).read_bytes().splitlines()))
+    curves = report["systems"][0]["curves"]
     alignments = attention_examples(translator, lines, beam=request.beam)
     imprint = Imprint.load(folder)
     system = partial(system_of, training=imprint.against_held_out(data.test) if imprint else None)

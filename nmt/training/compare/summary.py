@@ -1,6 +1,5 @@
 """A comparison's report: a table over all seeds, and the evaluation page for the first."""
 
-import json
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 from statistics import fmean, stdev
@@ -9,14 +8,12 @@ from typing import Any
 from nmt.config.request import Request
 from nmt.corpus.prepared import PreparedData
 from nmt.evaluation.analysis import Figures, analyse
-from nmt.files.atomic import write_text
 from nmt.report.page import write_report
 from nmt.training.compare.scoring import Scored
 from nmt.training.compare.variants import Variant
+from nmt.training.report import PAGE, write_figures
 
 FORMAT = 1
-PAGE = "report.html"
-FIGURES = "report.json"
 
 _SCORES = ("dev_greedy", "dev_beam", "test_greedy", "test_beam")
 _COSTS = {
@@ -55,7 +52,7 @@ def write_summary(
         page_notes.append(f"All but the first table is of seed {scored[0][0].figures['seed']}.")
     title = f"Comparison, {src} to {tgt}"
     write_report(out / PAGE, analysis, title, page_notes, {"Variants": table(figures)})
-    write_text(out / FIGURES, json.dumps(figures, ensure_ascii=False, indent=2) + "\n")
+    write_figures(out, figures)
     return figures
 
 
