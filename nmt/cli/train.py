@@ -87,12 +87,20 @@ def default_name(file: Path | None, train: Sequence[str] | None, data: Path | No
 def load_prepared(folder: Path, config: "Config") -> "PreparedData":
     """Refuses data settings that would have no effect."""
     from nmt.config.load import flatten
+    from nmt.corpus.adoption import has_dictionary
     from nmt.corpus.prepared import PreparedData
 
     data = PreparedData.load(folder)
     prepared: dict[str, Any] = flatten(data.settings.model_dump())
-    corpora = {"train", "dev", "test"}
-    for key, asked in flatten(config.data.model_dump(exclude_unset=True, exclude=corpora)).items():
+    if config.data.dictionary and not has_dictionary(data.pipeline, config.data.dictionary):
+        raise UserError(
+            f"{folder} was not prepared with the words of {config.data.dictionary}. "
+            "Give data.dictionary to `nmt prepare`, or leave it out."
+        )
+    skipped = {"train", "dev", "test", "dictionary"}
+    if config.mono.source or config.mono.target:
+        skipped.add("encoding")  # which is then that of the untranslated text
+    for key, asked in flatten(config.data.model_dump(exclude_unset=True, exclude=skipped)).items():
         if asked != prepared.get(key):
             raise UserError(
                 f"{folder} was prepared with data.{key}={prepared.get(key)}, not {asked}. "

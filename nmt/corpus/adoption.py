@@ -1,6 +1,7 @@
 """The data settings for training on from a model, whose ids must keep their meaning."""
 
 from nmt.config.data import FILTERS, UNIT_KEYS, DataSettings
+from nmt.corpus.sifting import new_segmenters
 from nmt.errors import UserError
 from nmt.languages import same_direction
 from nmt.text.pipeline import Pipeline
@@ -21,3 +22,10 @@ def adopt(settings: DataSettings, pipeline: Pipeline) -> DataSettings:
     adopted["clean"] = theirs.clean.model_copy(update=filters)
     adopted["max_length"] = given.get("max_length", theirs.max_length)
     return settings.model_copy(update=adopted)
+
+
+def has_dictionary(pipeline: Pipeline, path: str) -> bool:
+    """Whether the pipeline, which stores words and no path, was made with that dictionary."""
+    asked = new_segmenters(pipeline.settings.model_copy(update={"dictionary": path}))
+    own = pipeline.source.segmenter, pipeline.target.segmenter
+    return [each.dictionary for each in asked] == [each.dictionary for each in own]

@@ -21,7 +21,7 @@ class Cleaner:
     ) -> None:
         """`segmented` says that every line has spaces between words; otherwise each is judged."""
         self._arguments = settings, language, is_source, segmented
-        self.segmented = segmented
+        self.language, self.segmented = language, segmented
         self.default_steps = _default_steps(settings, language, segmented)
 
     def __reduce__(self) -> tuple[type, tuple[CleanSettings, str, bool, bool]]:
@@ -40,6 +40,9 @@ class Cleaner:
     @cached_property
     def steps(self) -> list[tuple[str, Step]]:
         return self.default_steps + self.optional_steps
+
+    def for_segmented(self) -> "Cleaner":
+        return Cleaner(*self._arguments[:3], segmented=True)
 
     def __call__(self, text: str) -> str:
         return run_steps(self.steps, text)

@@ -12,6 +12,7 @@ from nmt.corpus.monolingual import read_monolingual
 from nmt.corpus.prepare import prepare
 from nmt.corpus.prepared import PreparedData
 from nmt.corpus.read import read_pairs
+from nmt.errors import UserError
 from nmt.files.atomic import atomic_writer
 from nmt.translator import Translator
 
@@ -72,6 +73,11 @@ def back_translate(config: Config, rounds: list[list[str]], data: PreparedData, 
     with atomic_writer(corpus) as file:
         for source, target in _translations(config, rounds, out / REVERSE):
             file.write(f"{source}\t{target}\n".encode())
+    if not corpus.stat().st_size:
+        raise UserError(
+            "The reverse model has learnt too little to finish any translation. Run again with a "
+            "larger budget."
+        )
     lenient = _corpora(data.folder, corpus, "1,2") | {"max_dropped": 1}
     settings = config.data.model_copy(update=lenient)
     synthetic = prepare(settings, out / SYNTHETIC, config.train.threads, data.pipeline)

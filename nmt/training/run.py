@@ -58,7 +58,9 @@ class _Trainer:
     ) -> Report | None:
         config, pipeline = start.following_init(config)
         if data:
-            config = config.model_copy(update={"data": data.settings})
+            encoding = config.data.encoding or data.settings.encoding  # for untranslated text
+            settings = data.settings.model_copy(update={"encoding": encoding})
+            config = config.model_copy(update={"data": settings})
         digests = data.fingerprint if data else fingerprint(config.data, pipeline)
         folder = RunFolder(out, config, digests)
         inputs = [*inputs, *input_files(config.data), *config.local_files().values()]
@@ -89,6 +91,7 @@ class _Trainer:
         out, team = folder.path, self.team
         if not position.reverse_steps:
             rounds = back_translation.texts_to_translate(config, data)
+            self._rehearse(config, data)
             reverse_config = back_translation.reverse_config(config, data.folder)
             if team.leads:
                 folder.save(position, {})  # so that the reverse model is not taken for another's
@@ -106,6 +109,13 @@ class _Trainer:
                 folder.save(position, {})
         synthetic = PreparedData.load(out / back_translation.SYNTHETIC)
         return mix(data.train, synthetic.train, config.mono.ratio)
+
+    def _rehearse(self, config: Config, data: PreparedData) -> None:
+        """Read what only the forward model needs, so that a mistake costs no reverse model."""
+        if config.mono.source or config.augment.synonyms != "corpus":
+            make_feed(config, data, data.train, self.team)
+        if config.train.init or config.model.contextual:
+            start.first_model(config, data)
 
     def _fit(
         self,

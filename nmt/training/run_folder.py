@@ -67,8 +67,10 @@ class RunFolder:
         tensors, notes = load_tensors(self.path / STATE)
         try:
             check_format(self.path / STATE, notes["format"], FORMAT)
-            self._refuse_changes(notes["settings"], notes["fingerprint"])
             position = Position(**notes["position"])
+            if position == Position() and not any(self.path.glob(f"*/{STATE}")):
+                return None  # it stopped before even its reverse model had learnt anything
+            self._refuse_changes(notes["settings"], notes["fingerprint"])
         except (LookupError, TypeError) as error:
             raise damaged(self.path / STATE) from error
         if self._has_larger_budget(notes["settings"]) and position.last_step is not None:

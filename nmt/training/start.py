@@ -7,7 +7,7 @@ import torch
 from nmt.checkpoint.model_folder import load_model, new_model
 from nmt.config.load import flatten
 from nmt.config.schema import Config
-from nmt.corpus.adoption import adopt
+from nmt.corpus.adoption import adopt, has_dictionary
 from nmt.corpus.prepared import PreparedData
 from nmt.errors import UserError
 from nmt.model.seq2seq import Seq2Seq
@@ -23,6 +23,11 @@ def following_init(config: Config) -> tuple[Config, Pipeline | None]:
     if _origins(config):
         raise UserError("--init brings its own embeddings. Leave out vectors.source and .target.")
     model, pipeline = load_model(Path(config.train.init))
+    if config.data.dictionary and not has_dictionary(pipeline, config.data.dictionary):
+        raise UserError(
+            f"The model of --init was not trained with the words of {config.data.dictionary}, "
+            "and keeps its own. Leave out data.dictionary."
+        )
     network = model.settings.model_copy(update={"dropout": config.model.dropout})
     following = config.model_copy(update={"model": network, "data": adopt(config.data, pipeline)})
     kept = flatten(following.portable().model_dump())

@@ -3,23 +3,22 @@
 import re
 from array import array
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import chain, islice, pairwise
+from itertools import chain, pairwise
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import numpy as np
 
 from nmt.config.data import LANGUAGE_CODE, DataSettings
-from nmt.corpus.filters import ScriptCheck, source_key
+from nmt.corpus.monolingual import read_untranslated
 from nmt.corpus.prepare import prepare
 from nmt.corpus.prepared import PreparedData
-from nmt.corpus.sifting import Sifter
+from nmt.corpus.sifting import Sifter, read_corpus
 from nmt.errors import UserError
 from nmt.files.lines import read_lines
-from nmt.languages import base_language, is_chinese
-from nmt.text.presegmented import is_segmented
+from nmt.languages import base_language
+from nmt.text.cleaning import run_steps
 
-_LINES_TO_JUDGE_SEGMENTING = 1000
 _MAX_SENTENCE_WORDS = 10_000  # gensim silently drops the rest
 
 
@@ -58,15 +57,17 @@ def gather_text(
         raise UserError(f"--lang cannot be {language!r}. Give a code such as en or zh.")
     languages = [base_language(settings.src), base_language(settings.tgt)]
     has_pairs = folder or settings.train
-    if has_pairs and base_language(language) not in languages:
+    scored = [corpus for corpus in (settings.dev, settings.test) if corpus]
+    if (has_pairs or scored) and base_language(language) not in languages:
         raise UserError(
             f"--lang is {language}, but the corpus is {settings.src} and {settings.tgt}. "
             "Choose one of them, or name the corpus's languages with --src and --tgt."
         )
     column = int(languages[0] != base_language(language) == languages[1])
     if not has_pairs:
+        held_out = [pair[:2][column] for corpus in scored for pair in read_corpus(corpus, settings)]
         settings = settings.model_copy(update={("src", "tgt")[column]: language})
-        return Text(_untranslated(files, settings, Sifter(settings), column, []))
+        return Text(_untranslated(files, settings, Sifter(settings), column, held_out))
     with TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
         data = PreparedData.load(folder) if folder else prepare(settings, Path(scratch))
         sifter = Sifter(settings, data.pipeline)
@@ -81,17 +82,8 @@ def gather_text(
 def _untranslated(
     files: Sequence[Path], settings: DataSettings, sifter: Sifter, column: int, held_out: list[str]
 ) -> Iterator[list[str]]:
-    language = (settings.src, settings.tgt)[column]
+    cleaner = sifter.cleaners((False, False))[column]
     for path in files:
-        lines = filter(str.strip, read_lines(path, [language], settings.encoding))
-        head = list(islice(lines, _LINES_TO_JUDGE_SEGMENTING))
-        if not head:
-            raise UserError(f"{path} holds no text. Name a file that has some.")
-        if sum(map(ScriptCheck(language).fails, head)) > len(head) / 2:
-            raise UserError(f"{path} does not look like {language} text. Check --lang.")
-        segmented = is_chinese(language) and is_segmented(head)
-        clean = sifter.cleaners((segmented, segmented))[column]
-        scored = {source_key(clean(text)) for text in held_out}
-        for line in map(clean, chain(head, lines)):
-            if line and not (scored and source_key(line) in scored):
+        for line in read_untranslated(path, cleaner, held_out, settings.encoding, "Check --lang."):
+            if line := run_steps(cleaner.optional_steps, line):
                 yield sifter.segmenters[column](line)

@@ -119,6 +119,8 @@ def test_changed_untranslated_text_is_refused_but_moved_text_is_not(files, tmp_p
         ("--mono={}/mono.en", "not in zh"),
         ("--mono-source={}/mono.zh", "not in en"),
         ("--mono={}/pairs.tsv", "pairs"),
+        ("--mono={0}/mono.zh --mono-source={0}/mono.zh", "not in en"),
+        ("--mono={}/mono.zh --set=augment.eda=0.1 --set=augment.synonyms=absent", "absent"),
         ("--set=consistency.method=uda", "--mono-source"),
         ("--mono-source={}/mono.en --set=consistency.method=rdrop", "--mono-source"),
     ],
@@ -192,3 +194,35 @@ def test_deep_layers_thaw_last_and_learn_slowest(tiny_model, files, tmp_path):
     assert moved("thaw", "--set=train.unfreeze=0.5") == pytest.approx([0.04, 0, 0], rel=0.1)
     slowed = moved("decay", "--set=train.layer_decay=0.5")
     assert slowed == pytest.approx([0.04, 0.02, 0.005], rel=0.15)
+
+
+def test_a_run_that_learnt_nothing_does_not_bind_its_folder(files, tmp_path):
+    flags = ["--steps=1", "--set=mono.round_trips=1", f"--set=vectors.source={files}/absent.vec"]
+    assert train(files / "data", tmp_path, *flags) == 2
+    assert train(files / "data", tmp_path, "--steps=1") == 0
+
+
+def test_a_reverse_model_that_finishes_nothing_is_named(files, tmp_path, monkeypatch, capsys):
+    monkeypatch.setattr("nmt.training.back_translation._translations", lambda *_: [])
+    assert train(files / "data", tmp_path, "--steps=1", "--set=mono.round_trips=1") == 2
+    assert "larger budget" in capsys.readouterr().err
+
+
+def test_with_prepared_data_the_encoding_is_the_untranslated_texts(files, tmp_path):
+    (tmp_path / "a.txt").write_bytes((files / "mono.en").read_text("utf-8").encode("utf-16-le"))
+    flags = ["--steps=1", f"--mono-source={tmp_path}/a.txt", "--encoding=utf-16-le"]
+    assert train(files / "data", tmp_path / "run", *flags) == 0
+
+
+def test_a_dictionary_must_be_the_one_that_the_ids_came_from(files, tmp_path, capsys):
+    own, other = (
+        f"--set=data.dictionary={write_rows(tmp_path / name, [[word]])}"
+        for name, word in (("own.txt", "云原生"), ("other.txt", "元宇宙"))
+    )
+    data, first = tmp_path / "data", tmp_path / "first"
+    flags = ["--set=data.vocab_size=900", "--threads=1", own, f"--out={data}"]
+    assert run(["prepare", "--train", str(files / "pairs.tsv"), *flags]) == 0
+    assert [train(data, first, "--steps=1", each) for each in (other, own)] == [2, 0]
+    tuned = [fine_tune(first, files, tmp_path / "next", "--steps=1", x) for x in (other, own)]
+    assert tuned == [2, 0]
+    assert capsys.readouterr().err.count("with the words of") == 2

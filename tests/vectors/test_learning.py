@@ -56,7 +56,7 @@ def test_untranslated_text_is_cleaned_and_segmented(tmp_path):
     (tmp_path / "a.txt").write_bytes("<b>我們喜歡音樂</b>。\r\n\r\n".encode("gbk"))
     text = gather_text(DataSettings(), "zh", None, [tmp_path / "a.txt"])
     assert list(text) == [["我们", "喜欢", "音乐", "。"]]
-    with pytest.raises(UserError, match="does not look like en"):
+    with pytest.raises(UserError, match="Check --lang"):
         gather_text(DataSettings(encoding="gbk"), "en", None, [tmp_path / "a.txt"])
 
 
@@ -66,3 +66,12 @@ def test_dev_and_test_sentences_are_not_learnt_from(small_data, tmp_path):
     (tmp_path / "a.txt").write_text("\n".join(lines), "utf-8")
     sentences = list(gather_text(data.settings, "en", small_data, [tmp_path / "a.txt"]))
     assert sentences[len(data.train) :] == [["zebras", "do", "n't", "yodel", "."]]
+
+
+def test_dev_is_left_out_of_text_that_stands_alone(tmp_path):
+    (tmp_path / "dev.tsv").write_text("I like tea.\t我喜欢茶。\n", "utf-8")
+    (tmp_path / "a.txt").write_text("Cats purr. I like tea.\nI like tea!\n", "utf-8")
+    text = gather_text(
+        DataSettings(dev=str(tmp_path / "dev.tsv")), "en", None, [tmp_path / "a.txt"]
+    )
+    assert list(text) == [["cats", "purr", "."]]
