@@ -144,7 +144,7 @@ class _Trainer:
         if position.validated_step < position.step:  # the budget was lowered to what is spent
             loop.validate()
         return stored_report(folder.path, position) or write_report(
-            folder.path, config.portable(), data, position, hardware
+            folder.path, config, data, position, hardware
         )
 
     def _learner(
