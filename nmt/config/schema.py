@@ -34,7 +34,7 @@ class ModelSettings(Settings):
     attention_size: int = Field(default=128, ge=1, le=8192)
     encoder_layers: int = Field(default=1, ge=1, le=16)
     decoder_layers: int = Field(default=1, ge=1, le=16)
-    dropout: float = Field(default=0.3, ge=0, lt=1)
+    dropout: float | None = Field(default=None, ge=0, lt=1)
 
 
 class TrainSettings(Settings):
@@ -44,7 +44,7 @@ class TrainSettings(Settings):
     batch_tokens: int = Field(default=1500, gt=0, le=10**8)
     learning_rate: float = Field(default=5e-3, gt=0)
     warmup_steps: int = Field(default=40, ge=0)
-    weight_decay: float = Field(default=0.05, ge=0)
+    weight_decay: float | None = Field(default=None, ge=0)
     label_smoothing: float = Field(default=0.1, ge=0, lt=1)
     softmax_sample: int = Field(default=200, ge=0)
     clip_norm: float = Field(default=1.0, gt=0)

@@ -12,7 +12,7 @@ class VectorSettings(Settings):
     source: str | None = Field(default=None, min_length=1)
     target: str | None = Field(default=None, min_length=1)
     freeze: bool = False
-    rate: float = Field(default=1, gt=0, le=1)
+    rate: float = Field(default=0.3, gt=0, le=1)
 
     @model_validator(mode="after")
     def _freeze_only_vectors(self) -> Self:

@@ -24,7 +24,7 @@ class Decoder(nn.Module):
         embedding_size, hidden_size = settings.embedding_size, settings.hidden_size
         cell = STEP_CELLS[settings.cell]  # the two below are named after the default
         self.embedding = Embedding(vocab_size, embedding_size)
-        self.dropout = Dropout(settings.dropout)
+        self.dropout = Dropout(settings.dropout or 0)
         self.bridge = nn.Linear(hidden_size, hidden_size)
         self.token_gru = cell(embedding_size, hidden_size)
         self.attention = (

@@ -46,7 +46,7 @@ class Encoder(nn.Module):
         super().__init__()
         embedding_size, hidden_size = settings.embedding_size, settings.hidden_size
         self.embedding = Embedding(vocab_size, embedding_size)
-        self.dropout = Dropout(settings.dropout)
+        self.dropout = Dropout(settings.dropout or 0)
         self.widen = (
             nn.Identity()
             if embedding_size == hidden_size

@@ -72,7 +72,7 @@ class Learner:
             pace.rate * self.rates.get(name, 1) * rate_factor(name, self.settings, pace.spent)
             for name in self.optimizer.names
         ]
-        self.optimizer.update(gradients, delivery.tokens, rates, step)
+        self.optimizer.update(gradients, delivery.tokens, rates, pace.weight_decay, step)
         if self.average:
             self.average.update(step)
         return losses

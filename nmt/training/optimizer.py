@@ -31,11 +31,16 @@ class Optimizer:
         }
 
     def update(
-        self, gradients: Sequence[Tensor], tokens: int, rates: Sequence[float], step: int
+        self,
+        gradients: Sequence[Tensor],
+        tokens: int,
+        rates: Sequence[float],
+        decay: float,
+        step: int,
     ) -> None:
         """`gradients` are of the loss summed over `tokens`. The first step is number 1.
 
-        Each parameter has its own rate.
+        Each parameter has its own rate, and the matrices have the weight decay.
         """
 
         def norms(group: list[int]) -> Tensor:
@@ -49,13 +54,13 @@ class Optimizer:
             alike = defaultdict(list)
             for index in group:
                 is_matrix = self.parameters[index].dim() > 1
-                alike[rates[index], self.settings.weight_decay * is_matrix].append(index)
-            for (rate, decay), chosen in alike.items():
+                alike[rates[index], decay * is_matrix].append(index)
+            for (rate, own_decay), chosen in alike.items():
                 lists = self.parameters, gradients, self.means, self.squares
                 parameters, grads, means, squares = ([xs[i] for i in chosen] for xs in lists)
                 torch._fused_adamw_(
                     parameters, grads, means, squares, [], [counter] * len(chosen),
-                    lr=rate, beta1=BETAS[0], beta2=BETAS[1], weight_decay=decay, eps=EPSILON,
+                    lr=rate, beta1=BETAS[0], beta2=BETAS[1], weight_decay=own_decay, eps=EPSILON,
                     amsgrad=False, maximize=False, grad_scale=divisor,
                 )  # fmt: skip
 

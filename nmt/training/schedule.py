@@ -1,5 +1,6 @@
-"""The learning rate and the dropout, fitted to the budget."""
+"""The learning rate and the regularisation, fitted to the budget."""
 
+import math
 from typing import NamedTuple
 
 from nmt.config.schema import Config, TrainSettings
@@ -7,11 +8,14 @@ from nmt.training.position import Position
 
 DEFAULT_EPOCHS = 20
 _DECAY_SHARE = 0.6
+_FEW_PASSES = 8
+_MOST_DOUBLINGS = 3
 
 
 class Pace(NamedTuple):
     rate: float
     dropout: float
+    weight_decay: float
     spent: float
 
 
@@ -19,7 +23,7 @@ def pace(config: Config, position: Position) -> Pace:
     settings = config.train
     return Pace(
         learning_rate(settings, position),
-        dropout(config.model.dropout, settings, position),
+        *regularisation(config, position),
         spent(settings, position),
     )
 
@@ -53,6 +57,16 @@ def learning_rate(settings: TrainSettings, position: Position) -> float:
     return settings.learning_rate * min(factors)
 
 
-def dropout(full: float, settings: TrainSettings, position: Position) -> float:
-    """Data that is still new cannot be overfitted, so dropout grows with each pass over it."""
-    return full * min(position.epoch / settings.dropout_ramp_epochs, 1)
+def regularisation(config: Config, position: Position) -> tuple[float, float]:
+    """The dropout and the weight decay.
+
+    The more passes the budget allows over the corpus, the better a model could learn it by heart,
+    so both grow with that number, unless the config fixes them.
+    """
+    passes = position.epochs / (spent(config.train, position) or 1)
+    doublings = min(math.log2(max(passes / _FEW_PASSES, 1)), _MOST_DOUBLINGS)
+    dropout, decay = config.model.dropout, config.train.weight_decay
+    dropout = 0.3 + 0.07 * doublings if dropout is None else dropout
+    decay = 0.05 * 2**doublings if decay is None else decay
+    # Data that is still new cannot be overfitted, so dropout starts at nothing.
+    return dropout * min(position.epoch / config.train.dropout_ramp_epochs, 1), decay

@@ -14,7 +14,7 @@ WHITENING = 0.5
 FORM_SHARE = 0.1
 RANDOM_SHARE = 0.1
 # A row of the random start has length 1.
-ROW_LENGTH = 1.0
+ROW_LENGTH = 2.0
 
 
 def fit_to_width(rows: np.ndarray, texts: Sequence[str], width: int, seed: int) -> np.ndarray:

@@ -62,7 +62,7 @@ def test_steps_learn_and_never_wait_for_the_device():
     try:
         for step in range(1, 50):
             losses, computed = gradients(batch, (step,))
-            optimizer.update(computed, 150, [0.01] * len(computed), step)
+            optimizer.update(computed, 150, [0.01] * len(computed), 0, step)
     finally:
         torch.cuda.set_sync_debug_mode("default")
     assert losses[0].item() < first / 2

@@ -28,7 +28,7 @@ def compare_gradients(team, pairs):
 
     learner, updates = Learner(model, pairs, settings, team), []
     learner.optimizer.update = lambda gradients, tokens, *_: updates.append((gradients, tokens))
-    learner.learn(share, 1, Pace(0.01, 0, 0))
+    learner.learn(share, 1, Pace(0.01, 0, 0, 0))
     torch.testing.assert_close(updates, [(alone, whole.tokens)], atol=1e-3, rtol=1e-3)
 
     wrapped = DistributedDataParallel(model)

@@ -7,7 +7,7 @@ import torch
 
 from nmt import Translator
 from nmt.cli import run
-from nmt.config.schema import TrainSettings
+from nmt.config.schema import Config, TrainSettings
 from nmt.corpus.prepared import PreparedData
 from nmt.fast.workers import Workers
 from nmt.training import schedule
@@ -57,7 +57,7 @@ def test_a_tiny_model_learns_a_toy_task(toy_data, tmp_path, setting):
 def test_the_optimizer_is_torchs_adamw_after_clipping(clip_norm):
     model = random_network()
     twin = copy.deepcopy(model)
-    ours = Optimizer(model, TrainSettings(clip_norm=clip_norm, weight_decay=0.3), Workers(2, 2))
+    ours = Optimizer(model, TrainSettings(clip_norm=clip_norm), Workers(2, 2))
     groups = [
         {"params": [parameter], "weight_decay": 0.3 * (parameter.dim() > 1)}
         for parameter in twin.parameters()
@@ -69,7 +69,7 @@ def test_the_optimizer_is_torchs_adamw_after_clipping(clip_norm):
             parameter.grad = gradient / 50
         torch.nn.utils.clip_grad_norm_(twin.parameters(), clip_norm)
         theirs.step()
-        ours.update(gradients, 50, [0.01] * len(gradients), step)
+        ours.update(gradients, 50, [0.01] * len(gradients), 0.3, step)
     torch.testing.assert_close(list(model.parameters()), list(twin.parameters()))
 
 
@@ -79,7 +79,7 @@ def test_worker_threads_give_the_plain_gradient(small_data, monkeypatch, precisi
     pairs, model = PreparedData.load(small_data).train, random_network(1500)
     settings = TrainSettings(threads=3, softmax_sample=0, precision=precision)
     learner, delivery = Learner(model, pairs, settings, Team()), first_delivery(pairs, settings)
-    learner.learn(delivery, 1, Pace(0.01, 0, 0))  # a bf16 copy of the weights must follow this
+    learner.learn(delivery, 1, Pace(0.01, 0, 0, 0))  # a bf16 copy of the weights must follow this
     fast = learner.gradients(delivery.batch, (1,))[1]
     plain = PlainGradients(model, settings, "fp32")(delivery.batch, (1,))[1]
     assert (learner.workers.count, learner.precision) == (3, precision)
@@ -117,4 +117,20 @@ def test_the_rate_warms_up_and_dropout_grows():
         0.5,
         1,
     ]
-    assert [schedule.dropout(0.4, settings, Position(epoch=n)) for n in (0, 1, 9)] == [0, 0.1, 0.4]
+    config = Config(model={"dropout": 0.4}, train=settings)
+    assert [schedule.pace(config, Position(epoch=n)).dropout for n in (0, 1, 9)] == [0, 0.1, 0.4]
+
+
+@pytest.mark.parametrize(
+    ("budget", "expected"),
+    [
+        ({"epochs": 8}, (0.3, 0.05)),
+        ({"steps": 1600}, (0.37, 0.1)),
+        ({"minutes": 32}, (0.44, 0.2)),
+        ({"minutes": 5000}, (0.51, 0.4)),
+        ({"minutes": 5000, "weight_decay": 0}, (0.51, 0)),
+    ],
+)
+def test_regularisation_follows_the_passes_that_the_budget_allows(budget, expected):
+    position = Position(step=700, epoch=7, epochs=7, seconds=7 * 60)
+    assert schedule.regularisation(Config(train=budget), position) == pytest.approx(expected)
