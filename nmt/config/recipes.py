@@ -10,7 +10,7 @@ from nmt.config.base import Settings
 class MonoSettings(Settings):
     source: str | None = None
     target: str | None = None
-    decoding: Literal["sample", "beam"] = "sample"
+    decoding: Literal["beam", "sample"] = "beam"
     samples: int = Field(default=4, ge=1, le=100)
     round_trips: int = Field(default=0, ge=0, le=100)
     ratio: float = Field(default=4.0, gt=0)

@@ -80,6 +80,7 @@ def test_a_method_changes_the_run_and_resumes_exactly(files, tmp_path, monkeypat
 
 def test_back_translation_fits_the_budget_and_resumes_in_either_stage(files, tmp_path, monkeypatch):
     flags = ["--steps=100", "--mono", str(files / "mono.zh"), "--set=mono.samples=2"]
+    flags += ["--set=mono.decoding=sample"]
     assert train(files / "data", tmp_path / "unbroken", *flags) == 0
     interrupt_at(monkeypatch, 10, 50)
     assert [train(files / "data", tmp_path / "run", *flags) for _ in range(3)] == [130, 130, 0]
@@ -95,7 +96,7 @@ def test_back_translation_fits_the_budget_and_resumes_in_either_stage(files, tmp
 
 
 def test_round_trips_pair_new_sources_with_the_real_targets(files, tmp_path):
-    flags = ["--steps=60", "--set=mono.round_trips=3", "--set=mono.decoding=beam"]
+    flags = ["--steps=60", "--set=mono.round_trips=3"]
     assert train(files / "data", tmp_path, *flags, "--set=mono.reverse_share=0.8") == 0
     real, made = rows_of(files / "data" / "train.tsv"), rows_of(tmp_path / "synthetic.tsv")
     assert 0 < len(made) <= len(real)
