@@ -5,6 +5,7 @@ import time
 from collections.abc import Iterator
 from itertools import chain
 from pathlib import Path
+from typing import NamedTuple
 
 from nmt.config.recipes import ConsistencySettings, MonoSettings
 from nmt.config.schema import Config
@@ -21,6 +22,13 @@ SYNTHETIC = "synthetic"
 # Of a budget in minutes, translating may take this share.
 _TRANSLATING_SHARE = 0.15
 _LINES_AT_ONCE = {"cpu": 2000, "other": 50_000}
+
+
+class Round(NamedTuple):
+    """Lines to translate once."""
+
+    lines: list[str]
+    is_sampled: bool
 
 
 def reverse_config(config: Config, prepared: Path) -> Config:
@@ -50,24 +58,25 @@ def reverse_config(config: Config, prepared: Path) -> Config:
     return config.model_copy(update=groups)
 
 
-def texts_to_translate(config: Config, data: PreparedData) -> list[list[str]]:
-    """The lines for each round of translating: the untranslated ones, and the pairs' targets."""
+def texts_to_translate(config: Config, data: PreparedData) -> list[Round]:
+    """The untranslated lines, and for round trips the pairs' targets."""
     mono, side = config.mono, data.pipeline.target
     rounds = []
     if mono.target:
         held_out = chain(data.dev.references, data.test.references)
         lines = read_monolingual(Path(mono.target), side, held_out, config.data.encoding)
-        rounds.append([lines] * mono.samples)
+        is_sampled = mono.decoding == "sample"
+        rounds += [Round(lines, is_sampled)] * (mono.samples if is_sampled else 1)
     if mono.round_trips:
         pairs = read_pairs(
             str(data.folder / "train.tsv"), data.settings.src, side.language, "utf-8", "1,2"
         )
-        rounds.append([[pair.target for pair in pairs]] * mono.round_trips)
-    # Beam search would only say the same again.
-    return [lines for each in rounds for lines in (each if mono.decoding == "sample" else each[:1])]
+        # Beam search would give back the sources that the reverse model has learnt.
+        rounds += [Round([pair.target for pair in pairs], is_sampled=True)] * mono.round_trips
+    return rounds
 
 
-def back_translate(config: Config, rounds: list[list[str]], data: PreparedData, out: Path) -> None:
+def back_translate(config: Config, rounds: list[Round], data: PreparedData, out: Path) -> None:
     """Write the pairs to `synthetic.tsv`, and prepare them with the real data's pipeline."""
     corpus = out / f"{SYNTHETIC}.tsv"
     with atomic_writer(corpus) as file:
@@ -84,23 +93,25 @@ def back_translate(config: Config, rounds: list[list[str]], data: PreparedData, 
     logging.getLogger("nmt").info("Kept %s pairs of %s.", f"{len(synthetic.train):,}", corpus)
 
 
-def _translations(
-    config: Config, rounds: list[list[str]], folder: Path
-) -> Iterator[tuple[str, str]]:
+def _translations(config: Config, rounds: list[Round], folder: Path) -> Iterator[tuple[str, str]]:
     train = config.train
     translator = Translator.load(folder, train.device, "auto", train.threads, train.fast)
     size = _LINES_AT_ONCE["cpu" if translator.engine.model.device.type == "cpu" else "other"]
-    batches = [lines[at : at + size] for lines in rounds for at in range(0, len(lines), size)]
-    total = sum(map(len, batches))
+    batches = [
+        Round(lines[at : at + size], is_sampled)
+        for lines, is_sampled in rounds
+        for at in range(0, len(lines), size)
+    ]
+    total = sum(len(batch.lines) for batch in batches)
     logging.getLogger("nmt").info("Back-translating %s lines.", f"{total:,}")
     began = time.perf_counter()
-    for number, lines in enumerate(batches):
+    for number, (lines, is_sampled) in enumerate(batches):
         if train.minutes and time.perf_counter() - began > train.minutes * 60 * _TRANSLATING_SHARE:
-            left = sum(map(len, batches[number:]))
+            left = sum(len(batch.lines) for batch in batches[number:])
             logging.getLogger("nmt").info("--minutes leaves no time for %s of them.", f"{left:,}")
             return
-        sampling = {"beam": 1, "sample_seed": train.seed * len(batches) + number}
-        found = translator.translate(lines, **sampling if config.mono.decoding == "sample" else {})
+        seed = train.seed * len(batches) + number
+        found = translator.translate(lines, sample_seed=seed if is_sampled else None)
         for line, translation in zip(lines, found, strict=True):
             if not translation.cut_off:
                 yield translation.text, line

@@ -90,6 +90,7 @@ def write_report(
         "epochs": position.epochs,
         "stopped_early": position.last_step == position.step,
         "seconds": position.seconds,
+        "reverse_seconds": position.reverse_seconds,
         "pairs_per_second": position.pairs / position.seconds,
         "tokens_per_second": position.tokens / position.seconds,
         "parameters": sum(each.numel() for each in translator.engine.model.parameters()),
@@ -126,6 +127,8 @@ def _title(report: Report) -> str:
 
 def _facts(report: Report) -> list[str]:
     pairs, ending = report["pairs"], ", stopped early" if report["stopped_early"] else ""
+    if earlier := report.get("reverse_seconds"):
+        ending += f", after {earlier:,.0f} s of back-translation"
     return [
         f"Pairs: {pairs['train']:,} train, {pairs['dev']:,} dev, {pairs['test']:,} test",
         f"Model: {report['parameters']:,} parameters, as at step {report['best_step']:,} "

@@ -87,6 +87,7 @@ def test_back_translation_fits_the_budget_and_resumes_in_either_stage(files, tmp
     assert saved_state(tmp_path / "run") == saved_state(tmp_path / "unbroken")
     reverse, forward = report_of(tmp_path / "run" / "reverse"), report_of(tmp_path / "run")
     assert (reverse["config"]["data"]["src"], reverse["steps"], forward["steps"]) == ("zh", 30, 70)
+    assert forward["reverse_seconds"] > reverse["seconds"] > reverse["reverse_seconds"] == 0
     *given, in_dev = (line for [line] in rows_of(files / "mono.zh"))
     targets = {target for _, target in rows_of(tmp_path / "run" / "synthetic.tsv")}
     assert set() < targets <= set(given)
@@ -99,7 +100,7 @@ def test_round_trips_pair_new_sources_with_the_real_targets(files, tmp_path):
     flags = ["--steps=60", "--set=mono.round_trips=3"]
     assert train(files / "data", tmp_path, *flags, "--set=mono.reverse_share=0.8") == 0
     real, made = rows_of(files / "data" / "train.tsv"), rows_of(tmp_path / "synthetic.tsv")
-    assert 0 < len(made) <= len(real)
+    assert len(real) < len({*map(tuple, made)}) <= 3 * len(real)
     assert {target for _, target in made} <= {target for _, target in real}
 
 
