@@ -39,5 +39,7 @@ def test_the_order_follows_the_seed_and_the_epoch(pairs):
 
 def test_the_term_rate_sets_how_many_pairs_are_marked(pairs):
     [plan] = epoch(pairs, 10**7)
-    marked = [sum(MARK in source for source, _ in fetch(pairs, plan, 1, x)) for x in (0, 0.3, 1)]
+    marked = [
+        sum(MARK in source for source, _ in fetch(pairs, plan, plan.rng(1), x)) for x in (0, 0.3, 1)
+    ]
     assert marked[0] < marked[1] < marked[2]

@@ -22,7 +22,7 @@ def test_tf_idf():
 
 def test_coverage(small_data):
     source = Pipeline.load(small_data).source
-    assert coverage(source, ["the the zebrafishes ж"]) == (4, 0.5, 0.25, 0.25)
+    assert coverage(source, ["the the zebrafishes ж"]) == (4, 0.5, 0.25, 0.25, 0)
 
 
 def test_the_histogram_counts_every_sentence():
