@@ -3,7 +3,5 @@
 # Back-translation by beam search is the one method that paid for its time: see docs/results.md.
 train:
   minutes: 10
-  batch_tokens: 1500
 mono:
-  decoding: beam
   reverse_share: 0.25
