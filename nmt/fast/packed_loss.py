@@ -51,6 +51,7 @@ def packed_loss(
     distinct, rows = _distinct(read)
     embedded = dropout(gather(table, distinct) * INPUT_SCALE, decoder.dropout.probability, rng)
     token_gru, context_gru = decoder.token_gru, decoder.context_gru
+    assert isinstance(token_gru, nn.GRUCell)  # other cells take the plain path
     top, contexts = DecoderRecurrence.apply(
         targets,
         layout,

@@ -7,9 +7,6 @@ from torch import Tensor, nn
 class Cell(nn.Module):
     """`cell(inputs, state)` is the next state. A GRU's or plain RNN's state is also its output."""
 
-    weight_ih: Tensor
-    bias_ih: Tensor | None
-
     def start(self, output: Tensor) -> Tensor:
         return output
 
