@@ -89,8 +89,8 @@ def test_an_encoding_can_be_named(read):
         ("two\nlines\n".encode("utf-16-le"), None, "utf-16-le"),
         (b"%PDF-1.7", None, "a PDF"),
         (b"\xd0\xcf\x11\xe0\xa1\xb1", None, "xlsx"),
-        (gzip.compress(b"some text\n" * 50)[:-9], None, "damaged"),
-        (gzip.compress(b"a" * 999 + b"\n") * 2 + b"junk", None, "damaged"),
+        (gzip.compress(b"some text\n" * 50, mtime=0)[:-9], None, "damaged"),
+        (gzip.compress(b"a" * 999 + b"\n", mtime=0) * 2 + b"junk", None, "damaged"),
     ],
 )
 def test_unreadable_content_is_refused_with_its_cause(read, content, encoding, message):
@@ -114,7 +114,7 @@ def test_the_line_limit_counts_characters(read):
 
 def test_a_gzip_bomb_is_refused(read):
     with pytest.raises(UserError, match="unpacks to over"):
-        read(gzip.compress((b" " * 9999 + b"\n") * 2000))
+        read(gzip.compress((b" " * 9999 + b"\n") * 2000, mtime=0))
 
 
 def test_a_pipe_must_be_utf8():
@@ -130,4 +130,4 @@ def test_a_pipe_must_be_utf8():
 )
 def test_any_lines_come_back(read, lines, end, encoding):
     content = "".join(line + end for line in lines).encode(encoding)
-    assert read(content) == read(gzip.compress(content)) == lines
+    assert read(content) == read(gzip.compress(content, mtime=0)) == lines
