@@ -10,7 +10,7 @@ from nmt.cli import options
 from nmt.cli.console import printable, stdout, tell
 from nmt.cli.options import option
 from nmt.cli.prepare import data_flags
-from nmt.cli.train import default_name, load_prepared, run_flags, settle
+from nmt.cli.train import default_name, load_prepared, recipe_flags, run_flags, settle
 from nmt.config.request import Request
 from nmt.errors import UserError
 
@@ -64,9 +64,7 @@ def compare(
     flags = {
         **data_flags(train, dev, test, src, tgt, encoding, columns),
         **run_flags(minutes, steps, epochs, seed, device, threads),
-        "mono.target": mono,
-        "mono.source": mono_source,
-        "train.init": init,
+        **recipe_flags(mono, mono_source, init),
     }
 
     def changed(changes: dict[str, str]) -> "Config":

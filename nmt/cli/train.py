@@ -49,9 +49,7 @@ def train(
     flags = {
         **data_flags(train, dev, test, src, tgt, encoding, columns),
         **run_flags(minutes, steps, epochs, seed, device, threads),
-        "mono.target": mono,
-        "mono.source": mono_source,
-        "train.init": init,
+        **recipe_flags(mono, mono_source, init),
     }
     settings = settle(config, flags, assignments or (), data)
     out = out or Path("runs", default_name(config, train, data))
@@ -61,6 +59,10 @@ def train(
 def run_flags(*values: object) -> dict[str, object]:
     keys = "minutes", "steps", "epochs", "seed", "device", "threads"
     return {f"train.{key}": value for key, value in zip(keys, values, strict=True)}
+
+
+def recipe_flags(mono: str | None, mono_source: str | None, init: str | None) -> dict[str, object]:
+    return {"mono.target": mono, "mono.source": mono_source, "train.init": init}
 
 
 def settle(

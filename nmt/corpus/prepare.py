@@ -7,6 +7,7 @@ splits and counts words, and `encoding` writes their ids. Memory holds 17 bytes 
 import hashlib
 import json
 import logging
+import os
 from contextlib import suppress
 from dataclasses import asdict, replace
 from itertools import chain
@@ -33,6 +34,7 @@ from nmt.corpus.spool import Spool
 from nmt.errors import UserError
 from nmt.files.atomic import write_text
 from nmt.files.folders import owned_folder
+from nmt.files.stored import file_digest
 from nmt.text.cleaning import run_steps
 from nmt.text.document import encode_line
 from nmt.text.normalize import one_line
@@ -104,13 +106,9 @@ def _files(settings: DataSettings) -> dict[str, list[list[Path]]]:
 
 def _describe(path: Path) -> str:
     """Its content, and the extension that says how to read it."""
-    try:
-        if path.exists() and not path.is_file():
-            return uuid4().hex  # a pipe can be read only once, so it never counts as unchanged
-        with path.open("rb") as file:
-            return hashlib.file_digest(file, "sha256").hexdigest() + "".join(path.suffixes[-2:])
-    except OSError as error:
-        raise UserError(f"Cannot read {path}: {error.strerror}. Check the path.") from error
+    if os.path.exists(path) and not path.is_file():  # noqa: PTH110 (pathlib's raises if forbidden)
+        return uuid4().hex  # a pipe can be read only once, so it never counts as unchanged
+    return file_digest(path) + "".join(path.suffixes[-2:])
 
 
 def _build(

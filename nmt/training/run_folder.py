@@ -1,6 +1,5 @@
 """The files of a run: what resumes it, its curves, and its best model."""
 
-import hashlib
 import json
 from collections.abc import Mapping
 from contextlib import suppress
@@ -16,7 +15,7 @@ from nmt.config.load import flatten
 from nmt.config.schema import BUDGET_KEYS, FILE_KEYS, Config
 from nmt.errors import UserError
 from nmt.files.atomic import write_text
-from nmt.files.stored import check_format, damaged
+from nmt.files.stored import check_format, damaged, file_digest
 from nmt.training.position import Position
 
 FORMAT = 1
@@ -106,8 +105,4 @@ def _digest(path: Path) -> str:
     file = path / WEIGHTS if path.is_dir() else path
     if not file.is_file():  # whoever reads it says what is wrong
         return path.name
-    try:
-        with file.open("rb") as content:
-            return hashlib.file_digest(content, "sha256").hexdigest()
-    except OSError as error:
-        raise UserError(f"Cannot read {file}: {error.strerror}.") from error
+    return file_digest(file)
