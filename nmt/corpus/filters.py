@@ -6,7 +6,7 @@ from hashlib import blake2b
 
 from nmt.config.data import DataSettings
 from nmt.languages import base_language
-from nmt.text.alphabets import HANGUL, HANZI, KANA, alphabet
+from nmt.text.alphabets import HANGUL, HANZI, KANA, LETTER, alphabet
 
 # A hanzi says about as much as three letters.
 _DENSE_RUN = re.compile(f"[{HANZI}{HANGUL}]+")
@@ -15,7 +15,6 @@ _MAX_LENGTH_RATIO = 3.5
 # Added to both lengths, since short sentences vary most: `Hi.` is `你好，很高兴见到你。`
 _LENGTH_SLACK = 16
 
-_LETTER = re.compile(r"[^\W\d_]")
 _CODE = re.compile(r"[A-Z0-9 .,!?。，！？-]{1,12}")  # `OK` and `AX-5000` are the same in any script
 _NOT_WORD = re.compile(r"\W+")
 
@@ -81,7 +80,7 @@ class ScriptCheck:
         if self._own is None:
             return False
         if not self._own.search(text):
-            return bool(_LETTER.search(text)) and not _CODE.fullmatch(text)
+            return bool(LETTER.search(text)) and not _CODE.fullmatch(text)
         if self._allows_hanzi or text.isascii():
             return False
         return len(re.findall(f"[{HANZI}{KANA}]", text)) > len(self._own.findall(text))
@@ -102,7 +101,7 @@ def digest(text: str) -> int:
 
 
 def _is_copy(source: str, target: str) -> bool:
-    return sentence_key(source) == sentence_key(target) and bool(_LETTER.search(source))
+    return sentence_key(source) == sentence_key(target) and bool(LETTER.search(source))
 
 
 def _lengths_disagree(source: str, target: str) -> bool:

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable
 
-from nmt.text.alphabets import LATIN, alphabet
+from nmt.text.alphabets import LATIN, LETTER, alphabet
 
 
 class Scripts:
@@ -12,7 +12,9 @@ class Scripts:
     def __init__(self, src: str, tgt: str) -> None:
         self.languages = src, tgt
         # An unlisted language is taken to have whichever letters the other one lacks.
-        letters = [f"[{ranges}]" if ranges else r"[^\W\d_]" for ranges in map(alphabet, (src, tgt))]
+        letters = [
+            f"[{ranges}]" if ranges else LETTER.pattern for ranges in map(alphabet, (src, tgt))
+        ]
         self.differ = letters[0] != letters[1] and (
             all(map(alphabet, (src, tgt))) or f"[{LATIN}]" not in letters
         )

@@ -6,12 +6,12 @@ Spaces and the hyphens inside words are no units, so `COVID-19` equals `COVID 19
 import re
 
 from nmt.languages import is_simplified_chinese
-from nmt.text.alphabets import HANGUL, HANZI, KANA
+from nmt.text.alphabets import HANGUL, HANZI, KANA, SOUTHEAST_ASIAN
 from nmt.text.markup import strip_markup
 from nmt.text.normalize import one_line, simplify, strip_control
 
 # Korean has spaces, but joins its particles to the word before them.
-_UNSPACED = f"{HANZI}{KANA}{HANGUL}\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff"
+_UNSPACED = HANZI + KANA + HANGUL + SOUTHEAST_ASIAN
 _VOWEL_SIGNS = "\u0300-\u036f\u0591-\u05c7\u064b-\u065f\u0900-\u0963\u0981-\u0dff"
 
 

@@ -1,11 +1,20 @@
 """Which letters a language is written in, as regular-expression character ranges."""
 
+import re
+
 from nmt.languages import base_language
 
 HANZI = "〇\u3400-\u4dbf\u4e00-\u9fff\uf900-\ufaff\U00020000-\U000323af"
 KANA = "\u3040-\u30ff\uff66-\uff9f"
 HANGUL = "\u1100-\u11ff\uac00-\ud7af"
 LATIN = "A-Za-zÀ-ÖØ-öø-ɏḀ-ỿ"
+# Thai, Lao, Burmese and Khmer, whose vowel signs are not word characters to `re`.
+SOUTHEAST_ASIAN = "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff"
+
+LETTER = re.compile(r"[^\W\d_]")
+HANZI_RUN = re.compile(f"[{HANZI}]+")
+# A character of a word that needs a space or a mark to end it, as hanzi and kana do not.
+SPACED_LETTER = rf"[^\W{HANZI}{KANA}]"
 
 _LANGUAGES_OF = {
     HANZI: "zh",

@@ -3,14 +3,12 @@
 import re
 from collections.abc import Callable, Mapping
 
-from nmt.text.conventions import WORD, Conventions
-from nmt.text.punctuation import STOPS
+from nmt.text.conventions import OPENING_MARKS, STOPS, WORD, Conventions
 
 # Shorter words in capitals may well be acronyms: `US`, `WHO`.
 _SHOUTED = re.compile("[A-Z]{4}")
-_OPENING = "\"“'‘(¿¡"
 # Not that of `iPhone`.
-_FIRST_LETTER = re.compile(rf"(?:^|(?<=[.?!] ))[{_OPENING}]{{0,3}}\w(?![A-Z])")
+_FIRST_LETTER = re.compile(rf"(?:^|(?<=[.?!] ))[{OPENING_MARKS}]{{0,3}}\w(?![A-Z])")
 # Fewer words with a capital each are more likely a name than a heading.
 _TITLE_WORDS = 4
 
@@ -32,7 +30,7 @@ def restyle(text: str, conventions: Conventions, is_common: Callable[[str], bool
         return _with_capitals(_changed(text, text.lower()), conventions.casings)
     if _SHOUTED.search(text):
         text = WORD.sub(lambda found: _calmed(found[0], conventions.casings, is_common), text)
-    is_small = text.islower() or text.lstrip(_OPENING)[:1].islower()
+    is_small = text.islower() or text.lstrip(OPENING_MARKS)[:1].islower()
     return _with_capitals(text, conventions.casings) if is_small else text
 
 

@@ -8,6 +8,8 @@ from typing import NamedTuple
 
 from nmt.text.alphabets import HANZI
 
+STOPS = ".?!。？！"
+OPENING_MARKS = "\"“'‘(¿¡"
 WORD = re.compile(rf"[^\W\d_{HANZI}]+")
 _FIRST_WORDS = re.compile(rf"([^\W{HANZI}]+)(?: \w+)?")
 
@@ -42,9 +44,9 @@ def learn_conventions(sources: Iterable[str]) -> Conventions:
     if not texts:
         return Conventions()
     case = _case(texts)
-    endings = Counter(text.rstrip("\"”'’)）」")[-1:] for text in texts)
+    endings = Counter(map(last_mark, texts))
     stops = "。？" if endings["。"] > endings["."] else ".?"
-    is_closed = sum(endings[mark] for mark in ".?!。？！") >= _NEARLY_ALWAYS * len(texts)
+    is_closed = sum(endings[mark] for mark in STOPS) >= _NEARLY_ALWAYS * len(texts)
     return Conventions(
         case=case,
         casings=_casings(texts) if case == "sentence" else {},
@@ -54,6 +56,11 @@ def learn_conventions(sources: Iterable[str]) -> Conventions:
         long_sentence=sorted(map(len, texts))[len(texts) * 99 // 100],
         has_brackets=sum("(" in text or "（" in text for text in texts) >= _ENOUGH_TO_LEARN,
     )
+
+
+def last_mark(text: str) -> str:
+    """The last character before any closing quotation marks and brackets."""
+    return text.rstrip("\"”'’)）」")[-1:]
 
 
 def is_question(text: str, asks: Mapping[str, bool]) -> bool:
@@ -85,7 +92,7 @@ def _question_cues(texts: list[str]) -> dict[str, bool]:
 
 def _case(texts: list[str]) -> str:
     enough = _NEARLY_ALWAYS * len(texts)
-    if sum(text.lstrip("\"“'‘(¿¡- ")[:1].isupper() for text in texts) >= enough:
+    if sum(text.lstrip(f"{OPENING_MARKS}- ")[:1].isupper() for text in texts) >= enough:
         return "sentence"
     is_lower = sum(text.islower() and text[0] < _FIRST_UNSPACED for text in texts) >= enough
     return "lower" if is_lower else ""

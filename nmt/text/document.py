@@ -13,7 +13,7 @@ from nmt.text.number_spans import number_writer
 from nmt.text.parts import split_line
 from nmt.text.segments import Segment, decode_segment, encode_segment
 from nmt.text.sentences import OPENERS
-from nmt.text.spans import Span, blotted, not_cutting, outside
+from nmt.text.spans import Span, blotted, not_cutting, overlaid
 from nmt.text.verbatim import clean_around_verbatim, find_foreign, find_verbatim
 from nmt.tokens import EOS
 
@@ -110,12 +110,9 @@ def _find_spans(pipeline: "Pipeline", text: str, terms: list[Span]) -> list[Span
         # A term may be part of a name such as `HIV-1`, but not of a link or of `200 million`.
         values = [span for span in find_numbers(text) if span.kind != "verbatim"]
         terms = not_cutting(terms, spans + values)
-        spans = sorted(terms + outside(spans, terms))
+        spans = overlaid(terms, spans)
         text = blotted(text, terms, "\0")
-    for others in (find_numbers(text), find_foreign(text, language)):
-        if others:
-            spans = sorted(spans + outside(others, spans))
-    return spans
+    return overlaid(overlaid(spans, find_numbers(text)), find_foreign(text, language))
 
 
 def join_sentences(texts: Iterable[str], language: str) -> str:

@@ -7,7 +7,7 @@ from itertools import pairwise
 
 from nmt.text.quantities import has_decimal_comma
 from nmt.text.sentences import divide, sentence_starts
-from nmt.text.spans import Span, not_cutting, outside
+from nmt.text.spans import Span, not_cutting, overlaid
 from nmt.text.verbatim import is_emoji
 
 Part = tuple[str, list[Span]]
@@ -50,8 +50,7 @@ def _asides_last(sentence: Part, has_brackets: bool) -> list[Part]:
     asides = _closing_emoji(text, spans)
     if not has_brackets:
         brackets = [Span(*aside.span(), (), "verbatim") for aside in _ASIDE.finditer(text)]
-        brackets = not_cutting(brackets, spans)
-        asides = sorted(brackets + outside(asides, brackets))
+        asides = overlaid(not_cutting(brackets, spans), asides)
     if not asides:
         return [sentence]
     cuts = [cut for aside in asides for cut in (aside.start, aside.end)]

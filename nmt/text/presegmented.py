@@ -6,11 +6,10 @@ Subtitles also use spaces, in place of commas. Those carry meaning, and stay.
 import re
 from collections.abc import Iterable
 
-from nmt.text.alphabets import HANZI
+from nmt.text.alphabets import HANZI, HANZI_RUN
 
 _WIDE = f"{HANZI}\u3001-\u303f！（），：；？～“”‘’·…"
 _SPACE_BESIDE_WIDE = re.compile(f"(?<=[{_WIDE}]) | (?=[{_WIDE}])")
-_HANZI_RUN = re.compile(f"[{HANZI}]+")
 _GAP = re.compile(f"(?<=[{HANZI}]) (?=[{HANZI}])")
 _DETACHED_PUNCTUATION = re.compile(rf"[{HANZI}] [。，？！、；,?!.](?!\S)")
 _ATTACHED_PUNCTUATION = re.compile(f"[{HANZI}][。，？！、；]")
@@ -31,7 +30,7 @@ def join_if_segmented(text: str) -> str:
     if " " not in text or _ATTACHED_PUNCTUATION.search(text):
         return text
     detached = _DETACHED_PUNCTUATION.search(text) or _DETACHED_PARTICLE.search(text)
-    if detached and _are_word_sized(_HANZI_RUN.findall(text)):
+    if detached and _are_word_sized(HANZI_RUN.findall(text)):
         return join_words(text)
     return text
 
@@ -39,7 +38,7 @@ def join_if_segmented(text: str) -> str:
 def is_segmented(lines: Iterable[str]) -> bool:
     """Judge many lines together, which also settles those with no punctuation or particle."""
     lines = list(lines)
-    runs = [run for line in lines for run in _HANZI_RUN.findall(line)]
+    runs = [run for line in lines for run in HANZI_RUN.findall(line)]
     if len(runs) < _MIN_RUNS_TO_JUDGE_A_CORPUS or not _are_word_sized(runs):
         return False
     return sum(len(_GAP.findall(line)) for line in lines) >= len(lines)

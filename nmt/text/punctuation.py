@@ -5,10 +5,9 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from nmt.languages import spaces_words
-from nmt.text.alphabets import HANZI, KANA
-from nmt.text.conventions import Conventions, is_question
+from nmt.text.alphabets import SPACED_LETTER
+from nmt.text.conventions import STOPS, Conventions, is_question, last_mark
 
-STOPS = ".?!。？！"
 _PAUSES = ",;:，；：、"
 _TO_WIDE = str.maketrans(",;:、()", "，；：，（）")
 _ALL_WIDE = _TO_WIDE | str.maketrans(".?!", "。？！", " ")
@@ -16,7 +15,7 @@ _SENTENCE_MARK = re.compile(r"(?<!\.)[,;:.?!](?: |$)|[()]")
 _TO_NARROW = str.maketrans("，；：、。？！（）“”", ',;:,.?!()""')
 _BRACKET = re.compile("[()（）]")
 _QUOTE = re.compile('["“”]')
-_SPACED_LETTER = re.compile(rf"[^\W{HANZI}{KANA}]")
+_SPACED_LETTER = re.compile(SPACED_LETTER)
 
 
 class Frame(NamedTuple):
@@ -55,7 +54,7 @@ def missing_stop(text: str, conventions: Conventions) -> str:
 
 
 def _has_stop(text: str) -> bool:
-    return text.rstrip("\"”'’)）」")[-1:] in f"{STOPS}…"
+    return last_mark(text) in f"{STOPS}…"
 
 
 def framed(output: str, frame: Frame, conventions: Conventions, language: str) -> tuple[str, str]:

@@ -11,7 +11,7 @@ from nmt.languages import base_language
 from nmt.text import numerals
 from nmt.text.alphabets import LATIN
 from nmt.text.dates import find_dates
-from nmt.text.spans import not_cutting, outside
+from nmt.text.spans import not_cutting, overlaid
 
 # A unit is one of these, a currency sign, `%`, or empty.
 ORDINAL, DECADE, DATE, TIME, CODE = "ordinal", "decade", "date", "time", "code"
@@ -116,8 +116,7 @@ class QuantityReader:
         if not found or not self._reads_dates:
             return found
         dates = [Quantity(*date, DATE) for date in find_dates(text, self._language)]
-        dates = not_cutting(dates, found)
-        return sorted(dates + outside(found, dates))
+        return overlaid(not_cutting(dates, found), found)
 
     def _read_all(self, text: str) -> Iterator[Quantity]:
         for match in self._pattern.finditer(text):

@@ -5,12 +5,12 @@ from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
 from nmt.languages import spaces_words
-from nmt.text.alphabets import HANZI
+from nmt.text.alphabets import HANZI_RUN, LETTER
 from nmt.text.casing import restyle
+from nmt.text.conventions import STOPS
 from nmt.text.number_repairs import with_series_in_order, without_false_year
 from nmt.text.number_spans import number_writer
 from nmt.text.punctuation import (
-    STOPS,
     as_chinese_marks,
     frame_of,
     framed,
@@ -25,8 +25,6 @@ if TYPE_CHECKING:
     from nmt.text.pipeline import Pipeline, Side
 
 _OPENS = re.compile('["“]|^[(（]')
-_LETTER = re.compile(r"[^\W\d_]")
-_HANZI = re.compile(f"[{HANZI}]")
 # The segmenter gets a plain word in place of a link, and so splits what is around it as usual.
 _STAND_IN = " link"
 
@@ -40,10 +38,10 @@ class Segment(NamedTuple):
 def encode_segment(pipeline: "Pipeline", text: str, spans: Sequence[Span]) -> Segment:
     """`spans` are sorted and do not overlap. Each is written `MARK its words SLOT`."""
     side = pipeline.source
-    if not spans and _is_whole(text) and _LETTER.search(text):
+    if not spans and _is_whole(text) and LETTER.search(text):
         styled = restyle(text, pipeline.conventions, side.is_common)
         return Segment(text, [*side.encode(styled), EOS], ())
-    if not any(_LETTER.search(text, *gap) for gap in gaps(spans, len(text))) and all(
+    if not any(LETTER.search(text, *gap) for gap in gaps(spans, len(text))) and all(
         len(span.targets) == 1 for span in spans
     ):
         return Segment(text, [], tuple(spans))
@@ -178,6 +176,6 @@ def _filled_source(segment: Segment, language: str) -> str:
     fillings = [span.targets[0] for span in spans]
     if spaces_words(language):
         return join_around_spans(parts, fillings, language).strip()
-    if any(map(_HANZI.search, fillings)):
+    if any(map(HANZI_RUN.search, fillings)):
         parts = [as_chinese_marks(part) for part in parts]
     return join_around_spans(parts, fillings, language)

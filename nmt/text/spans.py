@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import cycle
+from operator import attrgetter
 from typing import Literal, NamedTuple, Protocol, TypeVar
 
 from nmt.tokens import SLOTS
@@ -71,3 +72,10 @@ def outside(spans: Iterable[Found], taken: Sequence[Stretch]) -> list[Found]:
         if index == len(taken) or span.end <= taken[index].start:
             free.append(span)
     return free
+
+
+def overlaid(upper: list[Found], lower: list[Found]) -> list[Found]:
+    """Two sorted lists as one. Where they overlap, the `upper` wins."""
+    if not lower:
+        return upper
+    return sorted(upper + outside(lower, upper), key=attrgetter("start"))

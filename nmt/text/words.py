@@ -11,22 +11,19 @@ from typing import Any
 
 from nmt.languages import base_language, is_chinese, spaces_words
 from nmt.text import english
-from nmt.text.alphabets import HANZI, KANA
+from nmt.text.alphabets import HANZI, HANZI_RUN, KANA, SOUTHEAST_ASIAN, SPACED_LETTER
 from nmt.text.chinese import BY_DICTIONARY, Cutter, Dictionary, make_cutter
 from nmt.text.chinese.dictionary import WordFinder
 from nmt.text.memo import Memo
 
 # Both libraries are quadratic in the length of what they are handed, so a run is bounded.
 _MAX_RUN = 64
-# Thai, Lao, Burmese and Khmer, whose vowel signs are not word characters to `re`.
-_SOUTHEAST_ASIAN = "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff"
 _RUN = re.compile(
     rf"( ?)(?:([{HANZI}]{{1,{_MAX_RUN}}})"
-    rf"|([{KANA}{_SOUTHEAST_ASIAN}]{{1,{_MAX_RUN}}}"
-    rf"|[^\W{HANZI}{KANA}]{{1,{_MAX_RUN}}}|\.{{2,6}}|……|——|.))",
+    rf"|([{KANA}{SOUTHEAST_ASIAN}]{{1,{_MAX_RUN}}}"
+    rf"|{SPACED_LETTER}{{1,{_MAX_RUN}}}|\.{{2,6}}|……|——|.))",
     re.DOTALL,
 )
-_HANZI_RUN = re.compile(f"[{HANZI}]+")
 # spaCy remembers every string that it has seen, so an endless pipe needs a fresh one now and then.
 _CALLS_PER_TOKENIZER = 200_000
 
@@ -88,7 +85,7 @@ class Segmenter:
     @cached_property
     def _finder(self) -> WordFinder | None:
         """For the user's words that `_cut` cannot weigh. It sees only hanzi, so never `T恤`."""
-        is_weighed = _HANZI_RUN.fullmatch if self.method in BY_DICTIONARY else lambda word: False
+        is_weighed = HANZI_RUN.fullmatch if self.method in BY_DICTIONARY else lambda word: False
         words = [word for word, n in self.dictionary.items() if n != 0 and not is_weighed(word)]
         return WordFinder(words) if words else None
 

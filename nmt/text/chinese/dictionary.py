@@ -8,14 +8,13 @@ from pathlib import Path
 from nmt.errors import UserError
 from nmt.files.lines import read_lines
 from nmt.limits import MAX_DICTIONARY_WORD_CHARACTERS, MAX_DICTIONARY_WORDS
-from nmt.text.alphabets import HANZI
+from nmt.text.alphabets import HANZI_RUN
 
 _GAP = r"""\s,，;；、|/:：=\"“”"""
 # As a spreadsheet may write it: `1,200`, `1 200`, `1200.0` or `1.2E+03`.
 _NUMBER = r"(\d{1,3}(?:[,.' \xa0\u202f]\d{3}){1,3})|(\d{1,12}(?:\.\d+)?(?:[eE]\+?0?\d)?)"
 # A word, and the number after it. Other cells, such as a tag or a translation, have no hanzi.
 _ENTRY = re.compile(rf"([^{_GAP}]+)(?:[{_GAP}]+(?:{_NUMBER})(?![^{_GAP}]))?")
-_HANZI = re.compile(f"[{HANZI}]")
 _INSIDE_LATIN = re.compile("(?<=[A-Za-z0-9])[A-Za-z0-9]")
 
 
@@ -24,7 +23,7 @@ def read_dictionary(path: Path, clean: Callable[[str], str]) -> dict[str, int | 
     dictionary: dict[str, int | None] = {}
     for number, line in enumerate(read_lines(path, ["zh"]), 1):
         for word, grouped, plain in () if line.lstrip().startswith("#") else _ENTRY.findall(line):
-            if not _HANZI.search(word):
+            if not HANZI_RUN.search(word):
                 continue
             if len(word) > MAX_DICTIONARY_WORD_CHARACTERS:
                 raise UserError(

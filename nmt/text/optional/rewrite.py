@@ -5,12 +5,11 @@ from collections.abc import Sequence
 from functools import cache
 
 from nmt.languages import base_language
-from nmt.text.alphabets import HANZI, KANA
+from nmt.text.alphabets import SPACED_LETTER
 from nmt.text.memo import Memo
 from nmt.text.normalize import Step, collapse_spaces
 from nmt.text.words import blank_spacy
 
-_SPACED_LETTER = rf"[^\W{HANZI}{KANA}]"
 _WORD_WITH_APOSTROPHE = re.compile(r"(?<![\w'’])[A-Za-z]++(?:['’][a-z]++)++")
 # Not a piece of `didn't`, `e-mail` or `example.com`; a short word has too many neighbours.
 _WHOLE_WORD = re.compile(r"(?<![^\s(\"“])[^\W\d_]{4,30}+(?=[.,;:!?)\"”]*+(?:\s|$))")
@@ -25,9 +24,9 @@ def variants(table: Sequence[tuple[str, str]], language: str) -> Step:
 
 def _whole(phrase: str) -> str:
     """Hanzi have no word boundaries to respect."""
-    starts, ends = (re.match(_SPACED_LETTER, end) for end in (phrase[0], phrase[-1]))
-    before = rf"(?<!{_SPACED_LETTER})(?<!\w['’.-])" if starts else ""
-    after = rf"(?!{_SPACED_LETTER}|[.-]\w)" if ends else ""
+    starts, ends = (re.match(SPACED_LETTER, end) for end in (phrase[0], phrase[-1]))
+    before = rf"(?<!{SPACED_LETTER})(?<!\w['’.-])" if starts else ""
+    after = rf"(?!{SPACED_LETTER}|[.-]\w)" if ends else ""
     return before + re.escape(phrase) + after
 
 
