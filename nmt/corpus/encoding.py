@@ -10,7 +10,8 @@ from typing import NamedTuple
 import numpy as np
 
 from nmt.corpus.filters import Verdict
-from nmt.corpus.links import Lexicon, find_links
+from nmt.corpus.lexicon import Lexicon
+from nmt.corpus.links import find_links
 from nmt.corpus.prepared import ARRAYS, VALUE, array_paths
 from nmt.corpus.sifting import split_words
 from nmt.corpus.spool import JudgedBatch
@@ -25,7 +26,7 @@ class EncodedBatch(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Encoder:
+class PairEncoder:
     pipeline: Pipeline
     lexicon: Lexicon
 

@@ -7,6 +7,9 @@ from operator import itemgetter
 from nmt.text.spans import assign_slots
 from nmt.tokens import MARK, SLOTS
 
+# The start and end in the source, the start and end in the target, and the kind.
+Link = tuple[int, int, int, int, int]
+
 # The kinds of link. The first three are spans at translation time, so they are always marked.
 VERBATIM, AMOUNT, COUNT, SPELLED_COUNT, TERM = range(5)
 # Where one target piece is a number and its measure word (`三个`), the measure word must stay. Its

@@ -20,10 +20,10 @@ import numpy as np
 
 from nmt.config.data import UNIT_KEYS, CleanSettings, DataSettings
 from nmt.corpus.adoption import adopt
-from nmt.corpus.encoding import Encoder, write_arrays
+from nmt.corpus.encoding import PairEncoder, write_arrays
 from nmt.corpus.filters import REASONS, Verdict
 from nmt.corpus.learning import learn_pipeline
-from nmt.corpus.links import Lexicon, learn_lexicon
+from nmt.corpus.lexicon import Lexicon, learn_lexicon
 from nmt.corpus.parallel import available_cores, map_in_order
 from nmt.corpus.prepared import FORMAT, MANIFEST, READABLE, PreparedData, Summary
 from nmt.corpus.read import corpus_files
@@ -141,7 +141,7 @@ def _build(
     else:
         pipeline = learn_pipeline(settings, cleaners, sifter.segmenters, routed, lexicon)
     pipeline.save(out)
-    encoder = Encoder(pipeline, lexicon)
+    encoder = PairEncoder(pipeline, lexicon)
     truncated = write_arrays(map_in_order(encoder, spool.batches(verdicts), workers), out)
 
     held_out = {

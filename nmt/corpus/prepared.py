@@ -15,7 +15,7 @@ from nmt.text.pipeline import Pipeline
 FORMAT = 1
 MANIFEST = "prepared.json"
 DROPPED = "dropped.tsv"
-READABLE = ("train.tsv", "dev.tsv", "test.tsv", DROPPED)  # for people: training reads none
+READABLE = ("train.tsv", "dev.tsv", "test.tsv", DROPPED)  # text; the ids are in the arrays
 
 VALUE = np.dtype("<i4")
 LINK_WIDTH = 5

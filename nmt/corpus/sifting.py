@@ -12,6 +12,7 @@ import numpy as np
 from nmt.config.data import DataSettings
 from nmt.corpus.filters import PairFilter, Verdict, digest, source_key
 from nmt.corpus.read import Pair, read_pairs
+from nmt.corpus.tables import RawPair
 from nmt.errors import UserError
 from nmt.languages import is_chinese
 from nmt.text.chinese.dictionary import read_dictionary
@@ -29,8 +30,7 @@ RECORD = np.dtype([("verdict", "u1"), ("source", "u8"), ("pair", "u8")])
 # Cleaned text holds no tab. One string a sentence pickles several times faster than a list.
 WORD_BREAK = "\t"
 
-RawPair = tuple[str, str, int]  # the source, the target and their line, as read
-Row = tuple[RawPair, str, str]  # and the cleaned words of both sides
+SiftedPair = tuple[RawPair, str, str]  # as read, and the cleaned words of each side
 
 
 class RawBatch(NamedTuple):
@@ -123,7 +123,7 @@ class Sifter:
         source_extras, target_extras = (cleaner.optional_steps for cleaner in cleaners)
         changes: Counter[str] = Counter()
         records: list[tuple[int, int, int]] = []
-        rows: list[Row] = []
+        rows: list[SiftedPair] = []
         for pair in batch.pairs:
             source = run_steps(source_steps, pair[0], changes)
             target = run_steps(target_steps, pair[1], changes)
@@ -134,9 +134,8 @@ class Sifter:
                 continue
             key = source_key(source)
             if source_extras or target_extras:
-                source = run_steps(source_extras, source, changes) or cleaners[0].keeping_words(
-                    source
-                )
+                reduced = run_steps(source_extras, source, changes)
+                source = reduced or cleaners[0].keeping_words(source)
                 target = run_steps(target_extras, target, changes)
             records.append((Verdict.TRAIN, key, digest(f"{source}\t{target}")))
             rows.append((pair, self._words(0, source), self._words(1, target)))

@@ -8,7 +8,7 @@ from typing import IO, NamedTuple
 
 import numpy as np
 
-from nmt.corpus.sifting import Row, SiftedBatch
+from nmt.corpus.sifting import SiftedBatch, SiftedPair
 
 _BATCHES_PER_NOTE = 50
 
@@ -18,7 +18,7 @@ class JudgedBatch(NamedTuple):
     pickled_rows: bytes
     verdicts: list[int]
 
-    def rows(self) -> Iterator[tuple[int, Row]]:
+    def rows(self) -> Iterator[tuple[int, SiftedPair]]:
         return zip(self.verdicts, pickle.loads(self.pickled_rows), strict=True)
 
 

@@ -3,7 +3,8 @@ from functools import cache
 
 import pytest
 
-from nmt.corpus.links import find_links, learn_lexicon
+from nmt.corpus.lexicon import learn_lexicon
+from nmt.corpus.links import find_links
 from nmt.corpus.marking import AMOUNT, COUNT, SPELLED_COUNT, TERM, VERBATIM, mark_pair
 from nmt.text.document import encode_line, encode_segment
 from nmt.text.spans import Span
