@@ -20,6 +20,7 @@ _HEAD_ROWS = 1000
 _HEAD_CHARACTERS = 1_000_000
 MAX_COLUMNS = 200
 _CODE_FENCE = "```"
+_PADDING = " \t\xa0\u3000\ufeff"
 
 _log = logging.getLogger("nmt")
 
@@ -67,7 +68,7 @@ def table_pairs(
     needed = max(source, target) + 1
     width = len(head[start - 1][1]) if header else _usual_width(data, is_csv)
     width = width if is_csv and not columns else max(width, needed)
-    titles = (header + [""] * needed)[source], (header + [""] * needed)[target]
+    titles = header + [""] * needed
 
     warned = False
     for line, cells in chain(head[start:], rows):
@@ -77,7 +78,12 @@ def table_pairs(
                 _report_extra_cells(f"{name}, line {line}", len(cells), width, is_csv)
                 warned = True
             cells = cells + [""] * (needed - len(cells))
-        if cells[source] != titles[0] or cells[target] != titles[1]:  # joined files repeat it
+        # Joined files repeat the header, each with its own byte-order mark.
+        if not (
+            header
+            and cells[source].strip(_PADDING) == titles[source]
+            and cells[target].strip(_PADDING) == titles[target]
+        ):
             yield cells[source], cells[target], line
 
 

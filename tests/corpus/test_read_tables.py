@@ -244,3 +244,13 @@ def test_any_content_gives_pairs_or_a_user_error(read, content, name, columns):
     with suppress(UserError):
         for source, target in read(content, name, columns=columns):
             assert (source or target) and not set(source + target) & set("\t\r\n")
+
+
+@pytest.mark.parametrize(
+    ("layout", "header"),
+    [("{} ||| {}", "English ||| Chinese\n"), ("{}\t{}", "\ufeffen\tzh\n")],
+    ids=["padded", "byte-order mark"],
+)
+def test_the_header_of_a_joined_file_is_skipped_however_far_down(read, layout, header):
+    pairs = [(f"Room {number} is free.", f"{number}号房间空着。") for number in range(600)]
+    assert read(table(layout, header, pairs) * 3) == pairs * 3
