@@ -65,7 +65,7 @@ _ENDINGS = {
     "ca": "s",
     "sv": "en et er ar or na erna arna s",
     "da": "en et er erne e s",
-    "no": "en et er ene s",
+    **dict.fromkeys(("no", "nb"), "en et er ene s"),
 }
 
 

@@ -78,6 +78,7 @@ def test_the_closest_entry_wins():
 
 def test_other_languages_inflect():
     assert found(["rot Tür", "Hund"], "die roten Türen der Hunde", "de") == ["roten Türen", "Hunde"]
+    assert found(["bil"], "to biler", "no") == found(["bil"], "to biler", "nb") == ["biler"]
 
 
 @pytest.mark.parametrize(
