@@ -1,14 +1,17 @@
-"""Whether text is English or Chinese, for the choice between the shipped models."""
+"""Whether text is English, Chinese or neither, for the choice between the shipped models."""
 
 import re
+import unicodedata
 from collections.abc import Iterable
 
-from nmt.text.alphabets import HANZI
+from nmt.text.alphabets import HANZI, LATIN
 from nmt.text.spans import blotted
 from nmt.text.verbatim import find_verbatim
 
 _HANZI_RUN = re.compile(f"[{HANZI}]+")
 _LETTER = re.compile(r"[^\W\d_]")
+_LATIN_RUN = re.compile(f"[{LATIN}]+")
+_THIRD_SCRIPT = re.compile(rf"[^\W\d_{HANZI}{LATIN}]")
 # Chinese sentences are full of these, and the names that English quotes have none.
 _CHINESE_GRAMMAR = re.compile("[的了是我你他她它们們吗嗎呢吧不在这這那请請把被很，。！？；]")
 # Capitalised words are names, which Chinese quotes too. It also sets no space around a word.
@@ -29,8 +32,7 @@ def guess_language(lines: Iterable[str]) -> str | None:
 
 def language_of_line(line: str) -> str | None:
     """Text with no hanzi is English. In mixed text, the language that has the grammar wins."""
-    text = line.strip()[:_ENOUGH]
-    text = blotted(text, find_verbatim(text), " ").strip()
+    text = _prose(line)
     if not (first := _LETTER.search(text)):
         return None
     if not (runs := _HANZI_RUN.findall(text)):
@@ -42,3 +44,19 @@ def language_of_line(line: str) -> str | None:
     chinese += 3 * bool(_HANZI_RUN.match(first[0])) + 2 * (not text[-1].isascii())
     english += 3 * (not _HANZI_RUN.match(first[0])) + 3 * (text[-1] in ".?!")
     return "zh" if chinese > english else "en"
+
+
+def is_third_language(line: str) -> bool:
+    """Whether it is written in a script such as kana or Cyrillic, and does not only quote one."""
+    if line.isascii() or not _THIRD_SCRIPT.search(line):
+        return False
+    text = unicodedata.normalize("NFKC", _prose(line))  # full-width Latin is Latin
+    # Japanese may have three hanzi for each kana. A single letter is a symbol, or part of a face.
+    ours = sum(map(len, _HANZI_RUN.findall(text))) / 3 + 2 * len(_LATIN_RUN.findall(text))
+    return len(_THIRD_SCRIPT.findall(text)) > max(ours, 1)
+
+
+def _prose(line: str) -> str:
+    """Its start, without links, paths and code."""
+    text = line.strip()[:_ENOUGH]
+    return blotted(text, find_verbatim(text), " ").strip()

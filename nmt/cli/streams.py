@@ -38,15 +38,15 @@ def argument_lines(texts: Sequence[str]) -> list[list[str]]:
     return arguments
 
 
-def each_in_its_language(texts: Iterable[list[str]], directions: Directions) -> Routed:
-    for src, neighbours in groupby(texts, directions.source_of):
+def each_in_its_language(texts: Batches, directions: Directions) -> Routed:
+    for src, neighbours in groupby(_watched(texts, directions), directions.source_of):
         yield from ((src, batch) for batch in full_batches(chain.from_iterable(neighbours)))
 
 
 def all_in_one_language(batches: Batches, directions: Directions) -> Routed:
     """The first batch that has words decides: a pipe may be waiting for its answer."""
     src, done, is_watching = None, 0, directions.guesses
-    for batch in batches:
+    for batch in _watched(batches, directions):
         src = src or directions.source_of(batch)
         for number, line in enumerate(batch if is_watching else (), done + 1):
             if (other := directions.source_of([line])) not in (src, None):
@@ -58,6 +58,24 @@ def all_in_one_language(batches: Batches, directions: Directions) -> Routed:
                 break
         done += len(batch)
         yield src, batch
+
+
+def _watched(batches: Batches, directions: Directions) -> Batches:
+    """The same batches, with a warning at the first line that neither shipped model can read."""
+    rest = iter(batches)
+    if directions.guesses:
+        from nmt.cli.guessing import is_third_language
+
+        for batch in rest:
+            if line := next(filter(is_third_language, batch), None):
+                tell(
+                    f"Warning: {line.strip()[:30]!r} looks like neither English nor Chinese, and "
+                    "the shipped models know only those. For another language, give --model."
+                )
+            yield batch
+            if line:
+                break
+    yield from rest
 
 
 def pipe_batches() -> Batches:

@@ -125,10 +125,11 @@ def translate(
             return
         if input:
             batches = streams.file_batches(input, directions.languages, encoding, bool(output))
-        routed = streams.all_in_one_language(batches, directions)
         if texts:
-            routed = streams.each_in_its_language(arguments, directions)
             _hint_at_quotes(texts, directions)
+            routed = streams.each_in_its_language(arguments, directions)
+        else:
+            routed = streams.all_in_one_language(batches, directions)
         _write_translations(routed, directions, request, format, sink, svg)
 
 

@@ -11,6 +11,7 @@ from nmt import Translator
 from nmt.bundle import SHIPPED_MODELS
 from nmt.cli import run
 from nmt.cli.directions import Directions
+from nmt.cli.guessing import language_of_line
 from nmt.cli.prompt import Prompt
 from nmt.cli.streams import all_in_one_language
 from nmt.config.request import Request
@@ -51,7 +52,7 @@ def translate(loads, capsys):
 def test_each_argument_has_its_own_direction(translate):
     lines, err = translate(ENGLISH, CHINESE, ENGLISH)
     assert lines == shipped("en", ENGLISH) + shipped("zh", CHINESE) + shipped("en", ENGLISH)
-    assert [line.isascii() for line in lines] == [False, True, False]
+    assert list(map(language_of_line, lines)) == ["zh", "en", "zh"]
     assert err == ""
 
 
@@ -62,8 +63,25 @@ def test_a_file_has_one_direction_and_loads_one_model(translate, loads, encoding
     lines, err = translate("--input", "in.txt")
     assert lines == shipped("zh", *text)
     assert loads == ["zh-en"]
-    assert err.count("Warning") == 1
+    assert err.count("looks like") == 1
     assert "line 2 looks like en" in err
+
+
+def test_a_third_language_gets_one_warning_unless_the_language_is_named(
+    translate, capsys, monkeypatch
+):
+    text, warning = [CHINESE, "駅はどこですか？", "ありがとう"], "neither English nor Chinese"
+    Path("in.txt").write_bytes("\n".join(text).encode())
+    monkeypatch.setattr("nmt.cli.batches.BATCH_LINES", 1)
+    for arguments in text, ["--input", "in.txt"]:
+        lines, err = translate(*arguments)
+        assert (len(lines), err.count(warning), text[1] in err) == (3, 1, True)
+        assert warning not in translate(*arguments, "--src=zh")[1]
+
+    prompt = Prompt(Directions([], Translator.load), Request())
+    for entry in text:
+        prompt.answer(entry)
+    assert capsys.readouterr().err.count(warning) == 2
 
 
 def test_a_pipe_is_guessed_too(translate, monkeypatch):
@@ -83,7 +101,9 @@ def test_a_slow_pipe_is_answered_before_its_first_words_and_then_keeps_their_lan
 
 @pytest.mark.parametrize("flag", ["--src=zh", "--src=zh-CN", "--tgt=en"])
 def test_a_named_language_overrides_the_guess(translate, loads, flag):
-    assert translate(ENGLISH, flag) == (shipped("zh", ENGLISH), "")
+    lines, err = translate(ENGLISH, flag)
+    assert lines == shipped("zh", ENGLISH)
+    assert "looks like" not in err
     assert loads == ["zh-en"]
 
 

@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from nmt.cli.guessing import guess_language, language_of_line
+from nmt.cli.guessing import guess_language, is_third_language, language_of_line
 
 
 @pytest.mark.parametrize(
@@ -24,6 +24,7 @@ from nmt.cli.guessing import guess_language, language_of_line
 )
 def test_english_may_quote_chinese(line):
     assert language_of_line(line) == "en"
+    assert not is_third_language(line)
 
 
 @pytest.mark.parametrize(
@@ -42,6 +43,37 @@ def test_english_may_quote_chinese(line):
 )
 def test_chinese_may_quote_english(line):
     assert language_of_line(line) == "zh"
+    assert not is_third_language(line)
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "駅はどこですか？",
+        "東京都に行く",
+        "ありがとう",
+        "ｱﾘｶﾞﾄｳ",
+        "iPhoneを買った",
+        "안녕",
+        "Привет, Tom!",
+    ],
+)
+def test_another_script_is_a_third_language(line):
+    assert is_third_language(line)
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "我喜欢奈雪の茶。",
+        "What does ありがとう mean?",
+        "Ｈｅｌｌｏ ｔｈｅｒｅ",
+        "π = 3.14",
+        "https://example.com/ありがとう",
+    ],
+)
+def test_a_quotation_or_a_symbol_is_no_third_language(line):
+    assert not is_third_language(line)
 
 
 @pytest.mark.parametrize("line", ["", " \u3000", "12:30", "。", "😀", "https://example.com/a"])
