@@ -6,6 +6,7 @@ from typing import Any, TypeVar
 
 import numpy as np
 
+from nmt.extras import hidden
 from nmt.fast.workers import Workers
 from nmt.model.hardware import explain_out_of_memory, pick_threads, search_precision
 from nmt.model.seq2seq import Seq2Seq, pad
@@ -44,11 +45,7 @@ class Engine:
         fast = fast and device.type == "cpu" and all(each.is_tuned for each in self.models)
         self.precision = search_precision(precision, device, fast)
         self._workers = Workers(pick_threads(threads), _MAX_WORKERS if fast else 1)
-        kind: Any = PlainScorer
-        if fast:
-            from nmt.fast.scorer import FastScorer
-
-            kind = FastScorer
+        kind: Any = _fast_scorer() if fast else PlainScorer
         scorers = self._workers.map(lambda each: kind(each, self.precision), self.models)
         self._scorer: Scorer = EnsembleScorer(scorers) if len(scorers) > 1 else scorers[0]
 
@@ -105,3 +102,12 @@ class Engine:
         with explain_out_of_memory("Lower --beam, or use --device cpu."):
             results = [result for batch in self._workers.map(run, batches) for result in batch]
         return [results[place] for place in np.argsort(np.concatenate(batches)).tolist()]
+
+
+def _fast_scorer() -> type:
+    # With its first kernel, numba would load SciPy's linear algebra, which no kernel uses.
+    with hidden("scipy.linalg.cython_blas"):
+        import numba.np.arraymath  # noqa: F401
+    from nmt.fast.scorer import FastScorer
+
+    return FastScorer

@@ -25,6 +25,14 @@ def test_help_imports_nothing_heavy(program):
     assert not imported & HEAVY
 
 
+def test_one_sentence_imports_only_what_it_needs():
+    command = [sys.executable, "-X", "importtime", "translate.py", "--device=cpu", "I like tea."]
+    process = subprocess.run(command, cwd=ROOT, capture_output=True, encoding="utf-8", check=True)
+    imported = {line.split("|")[-1].strip() for line in process.stderr.splitlines()}
+    assert "torch" in imported
+    assert not imported & {"scipy.linalg", "spacy", "jieba", "rich", "sacrebleu", "prompt_toolkit"}
+
+
 @pytest.mark.parametrize("command", COMMANDS)
 def test_each_command_has_help(capsys, command):
     assert run([command, "-h"]) == 0

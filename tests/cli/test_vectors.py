@@ -82,4 +82,4 @@ def test_mistakes(tmp_path, capsys, arguments, message):
 def test_a_missing_extra_is_named(monkeypatch, capsys):
     monkeypatch.setitem(sys.modules, "gensim.models", None)
     assert vectors("--text a.txt --lang en --out b.vec") == 2
-    assert 'pip install ".[vectors]"' in capsys.readouterr().err
+    assert 'pip install -e ".[vectors]"' in capsys.readouterr().err
