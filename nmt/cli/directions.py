@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
 from nmt.bundle import SHIPPED_MODELS
-from nmt.cli.loading import languages_of, load_glossary
+from nmt.cli.loading import load_glossary
 from nmt.config.request import Request
 from nmt.errors import UserError
 from nmt.languages import base_language
@@ -55,7 +55,7 @@ class Directions:
         self._targets = _OPPOSITE
         if models:
             translator = load(models)
-            src, tgt = languages_of(translator)
+            src, tgt = translator.languages
             self._translators, self._targets = {src: translator}, {src: tgt}
         self.sources: list[str] = list(self._targets)  # those still open: one, or both shipped
 

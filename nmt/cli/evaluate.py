@@ -11,7 +11,7 @@ from typer import Option
 from nmt.cli import options
 from nmt.cli.console import tell
 from nmt.cli.directions import shipped_model
-from nmt.cli.loading import languages_of, load_glossary, load_translator, require_paths
+from nmt.cli.loading import load_glossary, load_translator, require_paths
 from nmt.cli.options import option
 from nmt.cli.score_table import score_table
 from nmt.config.request import Request
@@ -150,7 +150,7 @@ def _languages(
     source_is_read: bool,
 ) -> tuple[str, str]:
     for folder, translator in zip(models, translators, strict=True):
-        own = languages_of(translator)
+        own = translator.languages
         src, tgt = src or own[0], tgt or own[1]
         if not same_direction(own, (src, tgt)):
             raise UserError(

@@ -13,7 +13,7 @@ _AS_SPACES = dict.fromkeys(map(ord, "\t\n\r\x85\u2028\u2029"), " ")
 _AS_ESCAPES = {code: f"\\u{code:04x}" for code in (*range(0x7F, 0xA0), 0x2028, 0x2029)}
 
 
-def one_line(text: str) -> str:
+def printable_line(text: str) -> str:
     return text if text.isprintable() else printable(text.translate(_AS_SPACES))
 
 
@@ -21,7 +21,7 @@ def text_line(source: str, translation: "Translation") -> str:
     """The n-best go side by side, between tabs, so that line N still answers line N."""
     if not translation.text:
         return ""
-    return "\t".join(one_line(candidate.text) for candidate in translation.nbest)
+    return "\t".join(printable_line(candidate.text) for candidate in translation.nbest)
 
 
 def json_line(source: str, translation: "Translation") -> str:

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 from typer import Argument, Option
 
 from nmt.cli.console import printable
+from nmt.cli.loading import naming_glossary_flags
 from nmt.cli.options import Columns, Encoding, GlossaryColumns, GlossaryEncoding, option
 
 if TYPE_CHECKING:
@@ -36,7 +37,8 @@ def glossary(
     # With no corpus, the options for any input can only mean the glossary.
     glossary_encoding = glossary_encoding or (None if corpus else encoding)
     glossary_columns = glossary_columns or (None if corpus else columns)
-    entries = list(read_entries(file, src, tgt, glossary_encoding, glossary_columns))
+    with naming_glossary_flags():
+        entries = list(read_entries(file, src, tgt, glossary_encoding, glossary_columns))
     terms = Glossary((entry[:2] for entry in entries), src, tgt)
     duplicates, conflicts = find_repeats(entries, src)
     lists: dict[str, list] = {"duplicates": duplicates, "conflicts": conflicts}

@@ -1,6 +1,7 @@
 """The model and the glossary, for the commands that translate."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal
 
@@ -29,18 +30,20 @@ def load_translator(
     return Translator.load(folder, device=device, precision=precision, threads=threads)
 
 
-def languages_of(translator: "Translator") -> tuple[str, str]:
-    return translator.pipeline.source.language, translator.pipeline.target.language
-
-
 def load_glossary(
     path: Path, src: str, tgt: str, encoding: str | None = None, columns: str | None = None
 ) -> "Glossary":
     from nmt.glossary import Glossary
 
-    try:
+    with naming_glossary_flags():
         return Glossary.load(path, src, tgt, encoding, columns)
+
+
+@contextmanager
+def naming_glossary_flags() -> Iterator[None]:
+    """The reader's remedy names the flags that, in a command, belong to the other files."""
+    try:
+        yield
     except UserError as error:
-        # The reader's remedy names the flags that, in these commands, belong to the other files.
         message = str(error).replace("--encoding", "--glossary-encoding")
         raise UserError(message.replace("--columns", "--glossary-columns")) from error

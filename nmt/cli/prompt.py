@@ -23,7 +23,7 @@ from prompt_toolkit.output import create_output
 from nmt.cli.alignments import check_svg_name, save_alignments, show_alignments
 from nmt.cli.console import tell
 from nmt.cli.directions import Directions, GlossaryFile
-from nmt.cli.formats import one_line
+from nmt.cli.formats import printable_line
 from nmt.cli.streams import each_in_its_language
 from nmt.config.request import Request
 from nmt.errors import UserError
@@ -116,10 +116,10 @@ class Prompt:
         self._last = list(each_in_its_language(lines, self._directions))
         for translation in self._translations(self._request):
             if self._request.nbest == 1 or not translation.text:
-                print(one_line(translation.text), flush=True)
+                print(printable_line(translation.text), flush=True)
             else:
                 for rank, one in enumerate(translation.nbest, 1):
-                    print(f"{rank:2}. {one.score:7.3f}  {one_line(one.text)}", flush=True)
+                    print(f"{rank:2}. {one.score:7.3f}  {printable_line(one.text)}", flush=True)
             if translation.cut_off:
                 tell("Warning: the translation was cut off at the length limit.")
             show_alignments(translation.alignments)
@@ -163,8 +163,6 @@ class Prompt:
         self._change()
 
     def _set_mode(self, argument: str) -> None:
-        if argument not in ("strict", "hints"):
-            raise UserError("Type :mode strict or :mode hints.")
         self._change(glossary_mode=argument)
 
     def _show_help(self, _: str) -> None:

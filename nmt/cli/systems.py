@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from nmt.cli.batches import full_batches, with_progress
 from nmt.cli.console import tell
-from nmt.cli.formats import one_line
+from nmt.cli.formats import printable_line
 from nmt.config.request import Request
 from nmt.corpus.read import read_pairs
 from nmt.errors import UserError
@@ -23,7 +23,7 @@ _LINES_TO_CHOOSE_FROM = 100
 
 
 def file_system(path: Path, lines: Sequence[str], training: TrainingText | None) -> System:
-    return System(one_line(str(path)), lines, training=training)
+    return System(printable_line(str(path)), lines, training=training)
 
 
 def model_system(
@@ -38,12 +38,12 @@ def model_system(
     lines, cut_off = [], []
     for batch in with_progress(full_batches(sources), len(sources)):
         for translation in translator.translate(batch, **vars(request)):
-            lines.append(one_line(translation.text))
+            lines.append(printable_line(translation.text))
             cut_off.append(translation.cut_off)
     if any(cut_off):
         tell(f"Warning: translations cut off at the length limit: {sum(cut_off)} of {len(lines)}.")
     return System(
-        one_line(str(folder)),
+        printable_line(str(folder)),
         lines,
         cut_off,
         _alignments(translator, request, sources) if with_attention else (),

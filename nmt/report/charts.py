@@ -3,7 +3,8 @@
 import math
 from collections.abc import Sequence
 from typing import NamedTuple
-from unicodedata import east_asian_width
+
+from rich.cells import cell_len
 
 from nmt.report.rendering import COLOURS, colour, render
 
@@ -109,15 +110,11 @@ def _legend(names: Sequence[str]) -> list[tuple[str, float, float]]:
     entries, x, y = [], float(_LEFT), float(_ROW)
     for name in names:
         tail = name[-_LONGEST_NAME:]
-        while _columns(tail) > _LONGEST_NAME:
+        while cell_len(tail) > _LONGEST_NAME:
             tail = tail[1:]
-        width = _KEY + _LETTER * _columns(tail)
+        width = _KEY + _LETTER * cell_len(tail)
         if x > _LEFT and x + width > _WIDTH:
             x, y = _LEFT, y + _ROW
         entries.append((name if tail == name else f"…{tail}", round(x, 1), y))
         x += width
     return entries
-
-
-def _columns(text: str) -> int:
-    return sum(2 if east_asian_width(character) in "WF" else 1 for character in text)

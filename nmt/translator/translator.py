@@ -36,6 +36,7 @@ class Translator:
         fast: bool = True,
     ) -> None:
         self.pipeline = pipeline
+        self.languages = pipeline.source.language, pipeline.target.language
         self.engine = Engine(model, precision, threads, fast, pipeline.length_stretch)
         self._arguments = model, pipeline, precision, threads, fast
 
@@ -60,7 +61,9 @@ class Translator:
             models, pipeline = load_members(folder)
         return cls([model.to(chosen) for model in models], pipeline, precision, threads, fast)
 
-    def translate(self, lines: Iterable[str], beam: int = 5, **options: Any) -> list[Translation]:
+    def translate(
+        self, lines: Iterable[str], beam: int = Request.beam, **options: Any
+    ) -> list[Translation]:
         """One translation for each line. The options are the fields of `Request`."""
         if isinstance(lines, str):
             raise TypeError("translate takes a list of lines, as in translate([text])")
@@ -100,11 +103,11 @@ class Translator:
 
         if not isinstance(glossary, Glossary):
             raise TypeError("glossary must be a Glossary, as from Glossary.load(path, src, tgt)")
-        ours = self.pipeline.source.language, self.pipeline.target.language
-        if not same_direction(ours, (glossary.src, glossary.tgt)):
+        src, tgt = self.languages
+        if not same_direction(self.languages, (glossary.src, glossary.tgt)):
             raise UserError(
                 f"The glossary is from {glossary.src} to {glossary.tgt}, and the model from "
-                f"{ours[0]} to {ours[1]}. Load the glossary with the model's languages."
+                f"{src} to {tgt}. Load the glossary with the model's languages."
             )
         return glossary.find
 

@@ -194,8 +194,7 @@ def test_a_model_uses_the_glossary(evaluate, tiny_model):
 
 def test_models_of_two_directions_are_refused(monkeypatch, capsys):
     def load(folder, *_):
-        source, target = (SimpleNamespace(language=code) for code in folder.name.split("-"))
-        return SimpleNamespace(pipeline=SimpleNamespace(source=source, target=target))
+        return SimpleNamespace(languages=folder.name.split("-"))
 
     monkeypatch.setattr("nmt.cli.evaluate.load_translator", load)
     for name in "en-zh", "zh-en":

@@ -3,7 +3,7 @@ import json
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from nmt.cli.formats import json_line, one_line, text_line
+from nmt.cli.formats import json_line, printable_line, text_line
 from nmt.translator import Candidate, Translation
 
 TEXT = st.text(st.characters(codec="utf-8") | st.sampled_from("\n\r\t\x1b\x1c\x85\x9b\u2028"))
@@ -33,4 +33,4 @@ def test_json_is_one_line_and_loses_nothing(source, text):
 
 def test_spaces_and_joined_emoji_are_left_alone():
     text = "你\u3000好\u00a0👩\u200d💻"
-    assert one_line(text) == text
+    assert printable_line(text) == text

@@ -44,6 +44,12 @@ def test_options_for_the_file_and_control_characters(tmp_path, capsys, prefix):
     assert "tea -> 茶葉\\x1b[2J" in capsys.readouterr().out
 
 
+def test_the_remedy_names_the_glossarys_flag_and_not_the_corpuss(files, tmp_path, capsys):
+    (tmp_path / "terms.tsv").write_bytes("tea\t茶葉\n".encode("big5"))
+    assert run(["glossary", *files, "--glossary-encoding=utf-8"]) == 2
+    assert "--glossary-encoding" in capsys.readouterr().err
+
+
 def test_a_missing_file(capsys):
     assert run(["glossary", "absent.tsv"]) == 2
     assert "absent.tsv does not exist" in capsys.readouterr().err
