@@ -23,7 +23,7 @@ def test_a_target_takes_the_place_of_the_models_word_exactly_as_spelt(translator
     assert "狗" in translator.translate([line])[0].text
     result = translate(translator, line, {"dog": target})
     assert "狗" not in result.text
-    assert result.text.index("买") < result.text.index(target)
+    assert result.text.count(target) == 1
     assert not result.forced
 
 
@@ -75,15 +75,20 @@ def test_dropping_a_hint_leaves_the_name_under_it_protected(translator):
 
 def test_a_hint_that_only_repeats_its_term_is_taken_for_a_name_alone(translator):
     entries = {word: word for word in ("Kubernetes", "storytelling", "music")}
-    result = translate(
-        translator, "Kubernetes likes storytelling and music.", entries, glossary_mode="hints"
+    line = "Kubernetes likes storytelling and music."
+    hinted = translate(translator, line, entries, glossary_mode="hints").text
+    assert "Kubernetes" in hinted
+    assert (
+        hinted
+        == translate(translator, line, {"Kubernetes": "Kubernetes"}, glossary_mode="hints").text
     )
-    assert [word in result.text for word in entries] == [True, False, False]
+    assert hinted != translate(translator, line, entries).text
 
 
 @pytest.mark.parametrize(
     ("line", "expected"),
     [("New York router.", "纽约路由器。"), ("router, $20!", "路由器，20美元！"), ("3.5.", "3.5.")],
 )
-def test_a_line_of_spans_alone_is_written_as_chinese(translator, line, expected):
+def test_a_line_of_spans_alone_is_written_as_chinese(tiny_model, line, expected):
+    translator = Translator.load(tiny_model)
     assert translate(translator, line, {"New York": "纽约", "router": "路由器"}).text == expected

@@ -77,7 +77,9 @@ def test_a_paragraph_keeps_every_sentence(translator):
 
 
 def test_the_length_penalty_lengthens(translator):
-    short, long = ("".join(texts(translator, SOURCES[:50], length_penalty=x)) for x in (0, 2))
+    short, long = (
+        "".join(texts(translator, SOURCES[:50], length_penalty=x, exact=True)) for x in (0, 2)
+    )
     assert len(short) < len(long)
 
 
@@ -110,7 +112,8 @@ def test_alignments_point_at_the_word_being_translated(translator):
     weights = np.array(alignment.weights)
     assert weights.shape == (len(alignment.target), len(alignment.source))
     assert weights.sum(axis=1) == pytest.approx(1)
-    assert "dog" in alignment.source[weights[alignment.target.index("狗")].argmax()]
+    row = next(row for row, unit in enumerate(alignment.target) if "狗" in unit)
+    assert "dog" in alignment.source[weights[row].argmax()]
 
 
 def test_a_model_without_attention_has_no_alignments(tiny_model):
