@@ -40,6 +40,7 @@ class TrainingDisplay:
         print_summary(data, self.data_folder)
 
     def started(self, description: str) -> None:
+        self.start = None  # a reverse model's pace says nothing of the next one's
         self._say(description)
         self.bar.start()
 

@@ -1,13 +1,16 @@
 import json
 import subprocess
 import sys
+from types import SimpleNamespace
 
 import pytest
 from rich.console import Console
 
 from nmt import Translator
 from nmt.cli import run
+from nmt.cli.progress import TrainingDisplay
 from nmt.corpus.prepared import PreparedData
+from nmt.training.position import Position
 from tests.runs import TINY, train, train_flags
 
 
@@ -50,6 +53,18 @@ def test_the_bar_shows_rate_loss_perplexity_and_time_left(
     first_dev_source = PreparedData.load(small_data).dev.sources[0]
     for part in ("━", "tokens/s", "loss", "ppl", "left", "dev BLEU", first_dev_source):
         assert part in shown
+
+
+def test_the_rate_and_the_time_left_start_afresh_after_a_reverse_model(monkeypatch, capsys):
+    clock = SimpleNamespace(perf_counter=iter([0, 100, 200, 220]).__next__)
+    monkeypatch.setattr("nmt.cli.progress.time", clock)
+    display, curves = TrainingDisplay(None), [{"loss": 1, "perplexity": 1}]
+    for _ in ("reverse", "forward"):
+        display.started("Training")
+        display.stepped(Position(curves=curves), 0)
+        display.stepped(Position(tokens=1000, curves=curves), 0.5)
+    last = capsys.readouterr().err.splitlines()[-1]
+    assert " 50 tokens/s" in last and "0:00:20 left" in last
 
 
 @pytest.mark.parametrize(
