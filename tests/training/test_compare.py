@@ -7,6 +7,7 @@ import sacrebleu
 from nmt import Translator
 from nmt.cli import run
 from nmt.config.load import load_config
+from nmt.config.schema import Config
 from nmt.corpus.prepared import PreparedData
 from nmt.training.compare import pacing
 from nmt.training.compare.variants import make_variants
@@ -98,7 +99,21 @@ def test_the_pace_leaves_out_the_slow_start(tmp_path, monkeypatch):
         pytest.fail("the trial never ended")
 
     monkeypatch.setattr(pacing, "train", slow_then_steady)
-    assert pacing.steps_in(2, [(None, None)], tmp_path) == 4 * 120
+    assert pacing.steps_in(2, [(Config(), None)], tmp_path) == 4 * 120
+
+
+def test_with_back_translation_the_pace_is_the_forward_models(data, tmp_path, monkeypatch):
+    step, sources = Loop._step, set()
+
+    def watched(self, delivery):
+        sources.add(self.data.settings.src)
+        step(self, delivery)
+
+    monkeypatch.setattr(Loop, "_step", watched)
+    mono = {"target": str(tmp_path / "unread.zh"), "round_trips": 1}
+    config = Config(model={"hidden_size": 8}, train={"minutes": 0.01, "device": "cpu"}, mono=mono)
+    pacing.steps_in(0.01, [(config, PreparedData.load(data))], tmp_path)
+    assert sources == {"en"}
 
 
 def test_equal_time_leaves_the_budget_in_minutes(data, tmp_path):

@@ -38,9 +38,11 @@ def steps_in(minutes: float, runs: Sequence[tuple[Config, PreparedData]], out: P
 
 
 def _steps_per_second(config: Config, data: PreparedData, seconds: float, out: Path) -> float:
+    """Of the forward model: with back-translation, a trial would end during the reverse one."""
+    mono = config.mono.model_copy(update={"target": None, "round_trips": 0})
     stopwatch = _Stopwatch(seconds)
     with TemporaryDirectory(dir=out, ignore_cleanup_errors=True) as scratch, suppress(_TimeIsUp):
-        train(config, Path(scratch), stopwatch, data)
+        train(config.model_copy(update={"mono": mono}), Path(scratch), stopwatch, data)
     # The first steps are slow, while caches fill and graphs are recorded.
     times = stopwatch.times[(len(stopwatch.times) - 1) // 2 :]
     return (len(times) - 1) / (times[-1] - times[0])
