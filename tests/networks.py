@@ -1,11 +1,15 @@
 """Small random networks and sentences for tests."""
 
+from functools import partial
+
 import numpy as np
 import torch
 
 from nmt.config.schema import ModelSettings
 from nmt.model.seq2seq import Seq2Seq
 from nmt.tokens import EOS, SPECIAL_COUNT
+from nmt.training.gradients import PlainGradients
+from nmt.training.loss import summed_loss
 
 SHAPES = {
     "attention": {},
@@ -27,6 +31,10 @@ def random_network(vocab=150, seed=0, **settings):
     for parameter in model.parameters():  # so that no bias or gain is at its neutral value
         parameter.data += 0.1 * torch.randn_like(parameter)
     return model.eval()
+
+
+def plain_gradients(model, precision="fp32"):
+    return PlainGradients(model, partial(summed_loss, model, smoothing=0.1), precision)
 
 
 def random_sentences(count, vocab=150, seed=0, longest=9):

@@ -4,8 +4,11 @@ from pathlib import Path
 
 from nmt.checkpoint.tensors import load_tensors
 from nmt.cli import run
+from nmt.config.schema import Config
 from nmt.corpus.batches import plan_batches
+from nmt.training.backend import Backend
 from nmt.training.feed import Feed
+from nmt.training.recipes import RecipeLearner
 from nmt.training.team import Team
 
 ROOT = Path(__file__).parents[1]
@@ -24,6 +27,11 @@ TINY = [
 def first_delivery(pairs, settings, team=Team()):  # noqa: B008
     plan = next(plan_batches(pairs, settings.batch_tokens, settings.seed))
     return Feed(pairs, settings, team)[plan]
+
+
+def learner_of(model, pairs, settings, team=Team()):  # noqa: B008
+    config = Config(model=model.settings, train=settings)
+    return RecipeLearner(config, model, pairs, Backend(config, model.device, team))
 
 
 def train_flags(data, out, *more):

@@ -1,1 +1,1 @@
-"""The versioned model folder, and the resume state beside it."""
+"""The versioned model folder, and the checked tensor files that it and a run are stored in."""

@@ -56,7 +56,7 @@ def save_model(folder: Path, model: Seq2Seq, pipeline: Pipeline) -> None:
     write_text(folder / MANIFEST, json.dumps(manifest, indent=2) + "\n")
 
 
-def load_model(folder: Path) -> tuple[Seq2Seq, Pipeline]:
+def load_settings(folder: Path) -> ModelSettings:
     if not (folder / MANIFEST).is_file():
         raise UserError(
             f"{folder} holds no model: it has no {MANIFEST}. Name the --out folder of a run."
@@ -64,10 +64,13 @@ def load_model(folder: Path) -> tuple[Seq2Seq, Pipeline]:
     try:
         manifest = json.loads((folder / MANIFEST).read_bytes())
         check_format(folder / MANIFEST, manifest["format"], FORMAT)
-        settings = ModelSettings.model_validate(manifest["model"])
+        return ModelSettings.model_validate(manifest["model"])
     except (OSError, ValueError, LookupError, TypeError) as error:
         raise damaged(folder / MANIFEST) from error
-    pipeline = Pipeline.load(folder)
+
+
+def load_model(folder: Path) -> tuple[Seq2Seq, Pipeline]:
+    settings, pipeline = load_settings(folder), Pipeline.load(folder)
     weights, _ = load_tensors(folder / WEIGHTS)
     if settings.contextual is not None and not (folder / FROZEN_ENCODER).exists():
         raise damaged(folder / FROZEN_ENCODER)

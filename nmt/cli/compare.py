@@ -7,10 +7,17 @@ from typing import TYPE_CHECKING, Annotated
 from typer import Option
 
 from nmt.cli import options
-from nmt.cli.console import printable, stdout, tell
+from nmt.cli.console import printable, stdout
 from nmt.cli.options import option
 from nmt.cli.prepare import data_flags
-from nmt.cli.train import default_name, load_prepared, recipe_flags, run_flags, settle
+from nmt.cli.train import (
+    default_name,
+    explain_resuming,
+    load_prepared,
+    recipe_flags,
+    run_flags,
+    settle,
+)
 from nmt.config.request import Request
 from nmt.errors import UserError
 
@@ -84,11 +91,8 @@ def compare(
         return closing(TrainingDisplay(folder))
 
     comparison = Comparison(variants, out, watch, seeds, equal_time, request)
-    try:
+    with explain_resuming(out):
         figures = comparison.run(prepared, [config] if config else [])
-    except KeyboardInterrupt:
-        tell(f"Stopped. The same command resumes from the last save in {out}.")
-        raise
     _print(figures, out)
 
 

@@ -1,7 +1,7 @@
 """`nmt train`."""
 
-from collections.abc import Mapping, Sequence
-from contextlib import closing
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -111,17 +111,22 @@ def load_prepared(folder: Path, config: "Config") -> "PreparedData":
     return data
 
 
+@contextmanager
+def explain_resuming(out: Path) -> Iterator[None]:
+    try:
+        yield
+    except KeyboardInterrupt:
+        tell(f"Stopped. The same command resumes from the last save in {out}.")
+        raise
+
+
 def _run(config: "Config", out: Path, data: "PreparedData | None", file: Path | None) -> None:
     from nmt.cli.progress import TrainingDisplay
     from nmt.training import run
     from nmt.training.report import PAGE, as_markdown
 
-    try:
-        with closing(TrainingDisplay(out / run.DATA_FOLDER)) as display:
-            report = run.train(config, out, display, data, [file] if file else [])
-    except KeyboardInterrupt:
-        tell(f"Stopped. The same command resumes from the last save in {out}.")
-        raise
+    with explain_resuming(out), closing(TrainingDisplay(out / run.DATA_FOLDER)) as display:
+        report = run.train(config, out, display, data, [file] if file else [])
     if report:
         print(f"\n{as_markdown(report)}")
         print(printable(f"The model is in {out}, and the full report in {out / PAGE}."))

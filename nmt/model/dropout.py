@@ -1,11 +1,11 @@
-"""Dropout whose probability can change without a new CUDA graph."""
+"""Dropout whose probability can change during a run."""
 
 import torch
 from torch import Tensor, nn
 
 
 class Dropout(nn.Module):
-    threshold: Tensor
+    threshold: Tensor  # the probability, kept on the model's device
 
     def __init__(self, probability: float) -> None:
         super().__init__()

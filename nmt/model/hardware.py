@@ -23,7 +23,7 @@ def pick_device(name: str) -> torch.device:
         if number >= torch.cuda.device_count():
             raise UserError(
                 f"--device {name}: torch sees {torch.cuda.device_count()} CUDA GPUs. Use "
-                "--device cpu, or install a CUDA build of torch as the README says."
+                "--device cpu, or install a CUDA build of torch as docs/start.md says."
             )
         return torch.device("cuda", number)
     if kind == "mps" and not torch.backends.mps.is_available():

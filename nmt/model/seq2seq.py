@@ -27,12 +27,7 @@ class Seq2Seq(nn.Module):
     @property
     def is_tuned(self) -> bool:
         """Whether `nmt.fast` has kernels for this network."""
-        return self.settings.cell == "gru" and self.can_be_recorded
-
-    @property
-    def can_be_recorded(self) -> bool:
-        """Whether a step needs no work on the host, so that a CUDA graph can hold it."""
-        return self.settings.contextual is None
+        return self.settings.cell == "gru" and self.settings.contextual is None
 
     def set_dropout(self, probability: float) -> None:
         self.encoder.dropout.set(probability)

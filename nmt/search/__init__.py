@@ -1,1 +1,1 @@
-"""Greedy and beam search."""
+"""Beam search, with greedy search, sampling, ensembles and constraints as its cases."""

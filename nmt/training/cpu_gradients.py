@@ -14,7 +14,7 @@ from nmt.fast.workers import Workers
 from nmt.model.seq2seq import Seq2Seq
 from nmt.tokens import PAD
 from nmt.training.gradients import Computed, Seed, seed_torch
-from nmt.training.loss import mix_in_predictions
+from nmt.training.guessing import mix_in_predictions
 from nmt.training.optimizer import balanced_groups
 
 _COUNTED_TOKENS = 2_000_000

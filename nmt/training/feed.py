@@ -3,7 +3,7 @@
 import os
 import signal
 import sys
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
 import torch
@@ -12,10 +12,12 @@ from torch.utils.data import DataLoader, Dataset
 
 from nmt.augment.noise import Noise
 from nmt.config.schema import TrainSettings
-from nmt.corpus.batches import Plan, fetch
+from nmt.corpus.batches import fetch, plan_batches
 from nmt.corpus.prepared import EncodedPairs
+from nmt.model.hardware import pick_threads
 from nmt.model.seq2seq import pad, shift_right
 from nmt.tokens import EOS, PAD
+from nmt.training.position import Position
 from nmt.training.team import Team
 
 _LOADING_PROCESSES = 4
@@ -56,21 +58,26 @@ class Feed(Dataset):
 
 
 def deliver(
-    feed: Dataset, plans: Iterable[Plan], device: torch.device, threads: int
+    feed: Dataset,
+    pairs: EncodedPairs,
+    settings: TrainSettings,
+    position: Position,
+    device: torch.device,
 ) -> Iterator[Delivery]:
+    """The feed's batches of these pairs, from `position` on, without end."""
+    start = position.epoch, position.batch
+    plans = plan_batches(pairs, settings.batch_tokens, settings.seed, *start)
     if device.type != "cuda":
-        return map(feed.__getitem__, plans)
+        yield from map(feed.__getitem__, plans)
+        return
     # A GPU would wait for Python, so other processes prepare its batches ahead of it.
-    workers = min(threads, _LOADING_PROCESSES)
-    return iter(
-        DataLoader(
-            feed,
-            None,
-            sampler=plans,
-            num_workers=workers,
-            pin_memory=True,
-            worker_init_fn=_ignore_ctrl_c,
-        )
+    yield from DataLoader(
+        feed,
+        None,
+        sampler=plans,
+        num_workers=min(pick_threads(settings.threads), _LOADING_PROCESSES),
+        pin_memory=True,
+        worker_init_fn=_ignore_ctrl_c,
     )
 
 

@@ -1,17 +1,16 @@
-"""A batch's loss and gradients in plain torch, on any device. The fast paths must equal this."""
+"""A batch's loss and gradients, in plain torch on any device."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Protocol
 
 import numpy as np
 import torch
 from torch import Tensor
 
-from nmt.config.schema import TrainSettings
 from nmt.model.hardware import autocast
 from nmt.model.seq2seq import Seq2Seq
-from nmt.training.loss import mix_in_predictions, summed_loss
 
+Loss = Callable[..., Tensor]  # of a batch's tensors: `summed_loss`, given its model and smoothing
 Seed = tuple[int, ...]
 Computed = tuple[Tensor, list[Tensor]]
 
@@ -24,31 +23,25 @@ class Gradients(Protocol):
         """
 
 
-def seed_torch(seed: Seed, device: torch.device) -> None:
-    number = int(np.random.SeedSequence(seed).generate_state(1)[0])
-    if device.type == "cpu":
-        torch.default_generator.manual_seed(number)
-    else:
-        getattr(torch, device.type).manual_seed(number)
-
-
 class PlainGradients:
-    def __init__(self, model: Seq2Seq, settings: TrainSettings, precision: str) -> None:
-        self.model, self.settings, self.precision = model, settings, precision
+    def __init__(self, model: Seq2Seq, loss: Loss, precision: str) -> None:
+        self.model, self.loss, self.precision = model, loss, precision
 
     def __call__(self, batch: Sequence[Tensor], seed: Seed) -> Computed:
         device = self.model.device
         seed_torch(seed, device)
         return self.compute([ids.to(device, non_blocking=True) for ids in batch])
 
-    def losses(self, *batch: Tensor) -> Tensor:
-        source, previous, target = batch
-        return summed_loss(self.model, source, previous, target, self.settings.label_smoothing)
-
     def compute(self, batch: Sequence[Tensor]) -> Computed:
-        model, (source, previous, *rest) = self.model, batch
-        with autocast(model.device, self.precision):
-            previous = mix_in_predictions(model, source, previous, self.settings.teacher_forcing)
-            losses = self.losses(source, previous, *rest)
-        gradients = torch.autograd.grad(losses[0], list(model.parameters()))
+        with autocast(self.model.device, self.precision):
+            losses = self.loss(*batch)
+        gradients = torch.autograd.grad(losses[0], list(self.model.parameters()))
         return losses.detach(), [gradient.contiguous() for gradient in gradients]
+
+
+def seed_torch(seed: Seed, device: torch.device) -> None:
+    number = int(np.random.SeedSequence(seed).generate_state(1)[0])
+    if device.type == "cpu":
+        torch.default_generator.manual_seed(number)
+    else:
+        getattr(torch, device.type).manual_seed(number)

@@ -2,28 +2,26 @@
 
 import math
 import time
-from collections.abc import Iterator
+from collections.abc import Iterable
 from typing import NamedTuple, Protocol
 
 import torch
-from torch.utils.data import Dataset
 
 from nmt.checkpoint.model_folder import as_stored, save_model
 from nmt.config.schema import Config
-from nmt.corpus.batches import plan_batches
-from nmt.corpus.prepared import EncodedPairs, PreparedData
+from nmt.corpus.prepared import PreparedData
 from nmt.errors import UserError
 from nmt.evaluation.metrics import Scorer
 from nmt.training import schedule
-from nmt.training.feed import Delivery, deliver
+from nmt.training.feed import Delivery
 from nmt.training.interruption import deferred_interruption
 from nmt.training.learner import Learner
 from nmt.training.position import Position
 from nmt.training.run_folder import RunFolder
 from nmt.translator import Translator
 
-CURVE_STEPS = 20
-SAVE_SECONDS = 10.0
+_CURVE_STEPS = 20
+_SAVE_SECONDS = 10.0
 # A large model, or a slow disk, saves less often, so that saving takes at most this share.
 _SAVING_SHARE = 0.04
 _SAMPLES = 3
@@ -48,31 +46,28 @@ class Loop:
         self,
         config: Config,
         data: PreparedData,
-        pairs: EncodedPairs,
-        feed: Dataset,
         learner: Learner,
         position: Position,
         folder: RunFolder,
         observer: Observer,
     ) -> None:
         self.config, self.settings, self.data = config, config.train, data
-        self.pairs, self.feed = pairs, feed
         self.learner, self.team, self.position = learner, learner.team, position
         self.folder, self.observer = folder, observer
         # Kept on the device, so that no step waits for it.
         self.losses = torch.tensor(position.recent[:2], device=learner.model.device)
         self.scorer = Scorer([data.dev.references], data.settings.tgt)
-        self.next_save = position.seconds + SAVE_SECONDS
+        self.next_save = position.seconds + _SAVE_SECONDS
 
-    def run(self) -> None:
+    def run(self, deliveries: Iterable[Delivery]) -> None:
         """Raises KeyboardInterrupt, once the run is saved, if it was asked to stop."""
         position, settings = self.position, self.settings
-        self.learner.warm_up(next(self._deliveries(torch.device("cpu"))))
         with deferred_interruption() as requests_to_stop:
             began = time.perf_counter() - position.seconds
-            for delivery in self._deliveries(self.learner.model.device):
+            for delivery in deliveries:
                 self._step(delivery)
                 position.seconds = time.perf_counter() - began
+                # If several processes train, all must agree on when to stop.
                 position.seconds, interrupted = self.team.from_leader(
                     (position.seconds, bool(requests_to_stop))
                 )
@@ -84,12 +79,6 @@ class Loop:
                     return
                 if interrupted:
                     raise KeyboardInterrupt
-
-    def _deliveries(self, device: torch.device) -> Iterator[Delivery]:
-        pairs, settings, position = self.pairs, self.settings, self.position
-        start = position.epoch, position.batch
-        plans = plan_batches(pairs, settings.batch_tokens, settings.seed, *start)
-        return deliver(self.feed, plans, device, self.learner.threads)
 
     def _step(self, delivery: Delivery) -> None:
         position = self.position
@@ -106,7 +95,7 @@ class Loop:
     def _between_steps(self, is_over: bool, interrupted: bool) -> None:
         position = self.position
         validates = is_over or position.step % self.settings.validate_every == 0
-        if validates or position.step % CURVE_STEPS == 0:
+        if validates or position.step % _CURVE_STEPS == 0:
             self._add_point()
         if validates:
             self.validate()
@@ -150,6 +139,7 @@ class Loop:
         if bleu >= position.best_bleu:
             position.best_bleu, position.best_step = bleu, position.step
         if position.stale_validations >= settings.patience and position.last_step is None:
+            # Early stopping, after one more stretch in which the learning rate decays.
             position.last_step = position.step + settings.validate_every
         self._save()
         spacing = -(-len(texts) // _SAMPLES)
@@ -163,7 +153,7 @@ class Loop:
             raise self._diverged()
         self.folder.save(position, self.learner.state)
         self.save_model_if_best()
-        pause = max(SAVE_SECONDS, (time.perf_counter() - began) / _SAVING_SHARE)
+        pause = max(_SAVE_SECONDS, (time.perf_counter() - began) / _SAVING_SHARE)
         self.next_save = position.seconds + pause
 
     def save_model_if_best(self) -> None:

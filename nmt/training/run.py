@@ -4,9 +4,11 @@ import time
 from collections.abc import Iterable
 from contextlib import ExitStack
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
 import torch
+from torch.utils.data import Dataset
 
 from nmt.checkpoint.model_folder import new_model
 from nmt.config.schema import Config
@@ -18,11 +20,14 @@ from nmt.fast.workers import torch_threads
 from nmt.files.folders import owned_folder
 from nmt.files.stored import damaged
 from nmt.model.hardware import explain_out_of_memory, pick_device
+from nmt.model.seq2seq import Seq2Seq
 from nmt.training import back_translation, schedule, start
+from nmt.training.backend import Backend
+from nmt.training.feed import deliver
 from nmt.training.learner import Learner
-from nmt.training.lessons import make_feed
 from nmt.training.loop import Loop, Observer
 from nmt.training.position import Position
+from nmt.training.recipes import RecipeLearner, feed_maker
 from nmt.training.report import Report, stored_report, write_report
 from nmt.training.run_folder import STATE, RunFolder, Saved
 from nmt.training.team import Team, join_team
@@ -67,23 +72,28 @@ class _Trainer:
         with ExitStack() as held:
 
             def open_run() -> Saved:
+                nonlocal data
                 held.enter_context(owned_folder(out, "run", inputs))
                 saved = folder.load()
                 if not data:
-                    prepared = prepare(
-                        config.data, out / DATA_FOLDER, config.train.threads, pipeline
-                    )
+                    data = prepare(config.data, out / DATA_FOLDER, config.train.threads, pipeline)
                     if not saved:
-                        self.observer.prepared(prepared)
+                        self.observer.prepared(data)
                 return saved or Saved(Position(), {})
 
             saved = self.team.done_by_leader(open_run)
-            data = data or PreparedData.load(out / DATA_FOLDER)
+            data = data or PreparedData.load(out / DATA_FOLDER)  # what the leader prepared
             _refuse_unscorable(data)
+            # Both come before any reverse model, so that a mistake in them costs no training.
+            make_feed = feed_maker(config, data, self.team)
+            if saved.position.step:
+                model = new_model(config.model, data.pipeline, out)
+            else:
+                model = start.first_model(config, data)
             pairs = data.train
             if config.mono.back_translates:
                 pairs = self._with_synthetic(config, data, folder, saved.position)
-            return self._fit(config, data, pairs, folder, saved)
+            return self._fit(config, data, pairs, make_feed(pairs), model, folder, saved)
 
     def _with_synthetic(
         self, config: Config, data: PreparedData, folder: RunFolder, position: Position
@@ -91,7 +101,6 @@ class _Trainer:
         out, team = folder.path, self.team
         if not position.reverse_steps:
             rounds = back_translation.texts_to_translate(config, data)
-            self._rehearse(config, data)
             reverse_config = back_translation.reverse_config(config, data.folder)
             if team.leads:
                 folder.save(position, {})  # so that the reverse model is not taken for another's
@@ -110,26 +119,23 @@ class _Trainer:
         synthetic = PreparedData.load(out / back_translation.SYNTHETIC)
         return mix(data.train, synthetic.train, config.mono.ratio)
 
-    def _rehearse(self, config: Config, data: PreparedData) -> None:
-        """Read what only the forward model needs, so that a mistake costs no reverse model."""
-        if config.mono.source or config.augment.synonyms != "corpus":
-            make_feed(config, data, data.train, self.team)
-        if config.train.init or config.model.contextual:
-            start.first_model(config, data)
-
     def _fit(
         self,
         config: Config,
         data: PreparedData,
         pairs: EncodedPairs,
+        feed: Dataset,
+        model: Seq2Seq,
         folder: RunFolder,
         saved: Saved,
     ) -> Report | None:
         position, leads = saved.position, self.team.leads
-        feed = make_feed(config, data, pairs, self.team)
-        learner = self._learner(config, data, pairs, folder, saved)
-        loop = Loop(config, data, pairs, feed, learner, position, folder, self.observer)
-        hardware = _describe(learner)
+        backend = Backend(config, self.device, self.team)
+        learner = RecipeLearner(config, model.to(self.device), pairs, backend)
+        if position.step:
+            _restore(learner, saved, folder)
+        loop = Loop(config, data, learner, position, folder, self.observer)
+        hardware = backend.describe()
         if leads and position.step:
             loop.save_model_if_best()
             folder.write_curves(position)
@@ -137,8 +143,11 @@ class _Trainer:
             if leads:
                 doing = f"Resuming at step {position.step:,}" if position.step else "Training"
                 self.observer.started(f"{doing} on {hardware}. Ctrl-C saves and stops.")
-            with torch_threads(learner.own_threads):
-                loop.run()
+            deliveries = partial(deliver, feed, pairs, config.train, position)
+            with torch_threads(backend.own_threads):
+                # Load or compile the kernels before the clock starts.
+                learner.gradients(next(deliveries(torch.device("cpu"))).batch, (0,))
+                loop.run(deliveries(self.device))
         if not leads:
             return None
         if position.validated_step < position.step:  # the budget was lowered to what is spent
@@ -147,42 +156,16 @@ class _Trainer:
             folder.path, config, data, position, hardware
         )
 
-    def _learner(
-        self,
-        config: Config,
-        data: PreparedData,
-        pairs: EncodedPairs,
-        folder: RunFolder,
-        saved: Saved,
-    ) -> Learner:
-        resumes = saved.position.step > 0
-        if resumes:
-            model = new_model(config.model, data.pipeline, folder.path)
-        else:
-            model = start.first_model(config, data)
-        rates = start.table_rates(config)
-        learner = Learner(
-            model.to(self.device), pairs, config.train, self.team, config.consistency, rates
-        )
-        if resumes:
-            try:
-                for name, tensor in learner.state.items():
-                    tensor.copy_(saved.tensors.pop(name))
-            except (KeyError, RuntimeError) as error:
-                raise damaged(folder.path / STATE) from error
-        return learner
+
+def _restore(learner: Learner, saved: Saved, folder: RunFolder) -> None:
+    try:
+        for name, tensor in learner.state.items():
+            tensor.copy_(saved.tensors.pop(name))
+    except (KeyError, RuntimeError) as error:
+        raise damaged(folder.path / STATE) from error
 
 
 def _refuse_unscorable(data: PreparedData) -> None:
     for split, size in data.summary.sizes.items():
         if size == 0:
             raise UserError(f"There are no {split} pairs. Give a larger corpus, or --{split}.")
-
-
-def _describe(learner: Learner) -> str:
-    device, processes = learner.model.device, learner.team.size
-    name = torch.cuda.get_device_name(device) if device.type == "cuda" else device.type
-    parts = [name, learner.precision]
-    parts += [f"{learner.threads} threads"] * (device.type == "cpu" and learner.threads > 1)
-    parts += [f"{processes} processes"] * (processes > 1)
-    return ", ".join(parts)

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import torch
 
-from nmt.checkpoint.model_folder import load_model, new_model
+from nmt.checkpoint.model_folder import load_model, load_settings, new_model
 from nmt.config.load import flatten
 from nmt.config.schema import Config
 from nmt.corpus.adoption import adopt, has_dictionary
@@ -22,13 +22,14 @@ def following_init(config: Config) -> tuple[Config, Pipeline | None]:
         return config, None
     if _origins(config):
         raise UserError("--init brings its own embeddings. Leave out vectors.source and .target.")
-    model, pipeline = load_model(Path(config.train.init))
+    folder = Path(config.train.init)
+    network, pipeline = load_settings(folder), Pipeline.load(folder)
     if config.data.dictionary and not has_dictionary(pipeline, config.data.dictionary):
         raise UserError(
             f"The model of --init was not trained with the words of {config.data.dictionary}, "
             "and keeps its own. Leave out data.dictionary."
         )
-    network = model.settings.model_copy(update={"dropout": config.model.dropout})
+    network = network.model_copy(update={"dropout": config.model.dropout})
     following = config.model_copy(update={"model": network, "data": adopt(config.data, pipeline)})
     kept = flatten(following.portable().model_dump())
     for key, asked in flatten(config.portable().model_dump(exclude_unset=True)).items():

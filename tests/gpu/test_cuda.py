@@ -10,17 +10,15 @@ from nmt.config.schema import TrainSettings
 from nmt.fast.workers import Workers
 from nmt.model.seq2seq import pad, shift_right
 from nmt.search.beam import SearchSettings
-from nmt.training.consistency.gradients import METHODS, ConsistentGradients
+from nmt.training.consistency.loss import METHODS, ConsistencyLoss
 from nmt.training.cuda_gradients import CudaGradients
 from nmt.training.feed import Batch
 from nmt.training.gradients import PlainGradients
 from nmt.training.optimizer import Optimizer
 from nmt.translator.engine import Engine
-from tests.networks import EVERY_SHAPE, random_network, random_sentences
+from tests.networks import EVERY_SHAPE, plain_gradients, random_network, random_sentences
 
 pytestmark = pytest.mark.skipif(not torch.cuda.is_available(), reason="needs a CUDA GPU")
-
-SETTINGS = TrainSettings()
 
 
 def random_batch(pairs, seed):
@@ -29,14 +27,14 @@ def random_batch(pairs, seed):
 
 
 def graphed(model, precision="fp32"):
-    return CudaGradients(PlainGradients(model.cuda().train(), SETTINGS, precision))
+    return CudaGradients(plain_gradients(model.cuda().train(), precision))
 
 
 @pytest.mark.parametrize("shape", EVERY_SHAPE)
 @pytest.mark.parametrize(("precision", "tolerance"), [("fp32", 0.01), ("bf16", 0.08)])
 def test_graphs_give_the_cpus_gradients(shape, precision, tolerance):
     model = random_network(**EVERY_SHAPE[shape])
-    plain, fast = PlainGradients(model, SETTINGS, "fp32"), graphed(copy.deepcopy(model), precision)
+    plain, fast = plain_gradients(model), graphed(copy.deepcopy(model), precision)
     for seed, pairs in enumerate([30, 60, 31, 61, 29, 62]):
         batch = random_batch(pairs, seed)
         for ours, expected in zip(fast(batch, (seed,))[1], plain(batch, (seed,))[1], strict=True):
@@ -55,7 +53,7 @@ def test_replayed_dropout_follows_the_seed_and_the_probability():
 
 def test_steps_learn_and_never_wait_for_the_device():
     model = random_network()
-    gradients, optimizer = graphed(model), Optimizer(model, SETTINGS, Workers(1, 1))
+    gradients, optimizer = graphed(model), Optimizer(model, TrainSettings(), Workers(1, 1))
     batch = Batch(*(ids.pin_memory() for ids in random_batch(30, 0)))
     first = [gradients(batch, (0,))[0][0].item() for _ in range(2)][-1]
     torch.cuda.set_sync_debug_mode("error")
@@ -71,8 +69,8 @@ def test_steps_learn_and_never_wait_for_the_device():
 @pytest.mark.parametrize("method", METHODS)
 def test_a_consistency_method_replays_as_it_runs(method):
     model, batch = random_network(dropout=0.3).cuda().train(), random_batch(32, 0)
-    consistency = ConsistencySettings(method=method, confidence=0)
-    gradients = CudaGradients(ConsistentGradients(model, SETTINGS, "fp32", consistency))
+    loss = ConsistencyLoss(model, ConsistencySettings(method=method, confidence=0), 0.1)
+    gradients = CudaGradients(PlainGradients(model, loss, "fp32"))
     batch = [*batch, batch.source.flip(0), batch.source.flip(0)]
     plain, replayed, other = (gradients(batch, (seed,))[0][0].item() for seed in (1, 1, 2))
     assert plain == pytest.approx(replayed, rel=1e-4) != other

@@ -24,12 +24,11 @@ def test_lstm_steps_equal_torchs_lstm():
 
 
 @pytest.mark.parametrize("shape", CELLS)
-def test_a_step_works_in_bf16_and_takes_the_plain_path(shape):
+def test_a_step_works_in_bf16(shape):
     model, ids = random_network(**CELLS[shape]), torch.from_numpy(pad(random_sentences(3)))
     with autocast(model.device, "bf16"):
         rough, _ = model(ids, ids)
     torch.testing.assert_close(rough.float(), model(ids, ids)[0], atol=0.2, rtol=0)
-    assert (model.can_be_recorded, model.is_tuned) == (True, False)
 
 
 @pytest.mark.parametrize(("cell", "gates"), [("lstm", 4), ("rnn", 1)])

@@ -150,7 +150,6 @@ def test_only_the_mix_is_trained_and_copied(model, pipeline, precision):
     assert trained == {"weight", "layer_scores", "scale", "projection.weight"}
     assert set(embedding.state_dict()) == trained
     assert copy.deepcopy(model).encoder.embedding.frozen is embedding.frozen
-    assert not (model.is_tuned or model.can_be_recorded)
 
 
 def test_the_folder_holds_the_encoder_once_and_names_no_path(model, bert, pipeline, tmp_path):

@@ -8,7 +8,8 @@ from nmt.model.encoder import Bidirectional
 from nmt.model.hardware import explain_out_of_memory, pick_device
 from nmt.model.seq2seq import pad, shift_right
 from nmt.tokens import PAD
-from nmt.training.loss import mix_in_predictions, summed_loss
+from nmt.training.guessing import mix_in_predictions
+from nmt.training.loss import summed_loss
 from tests.networks import EVERY_SHAPE, random_network, random_sentences
 
 

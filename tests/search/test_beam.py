@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 from nmt.fast.scorer import FastScorer
+from nmt.fast.support import has_kernels
 from nmt.model.seq2seq import pad
 from nmt.search.beam import SearchSettings, beam_search, length_limits
 from nmt.search.forced import follow
@@ -15,7 +16,7 @@ from tests.networks import EVERY_SHAPE, random_network, random_sentences
 @pytest.fixture(params=[PlainScorer, FastScorer])
 def search(request):
     def run(model, sources, limits=None, **settings):
-        scorer = (request.param if model.is_tuned else PlainScorer)(model, "fp32")
+        scorer = (request.param if has_kernels(model.settings) else PlainScorer)(model, "fp32")
         return beam_search(scorer, pad(sources), SearchSettings(**settings), limits)
 
     return run

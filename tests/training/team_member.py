@@ -11,22 +11,20 @@ from nmt.cli import run
 from nmt.config.schema import TrainSettings
 from nmt.corpus.prepared import PreparedData
 from nmt.training import run as training
-from nmt.training.gradients import PlainGradients
-from nmt.training.learner import Learner
 from nmt.training.loss import summed_loss
 from nmt.training.schedule import Pace
 from nmt.training.team import join_team
-from tests.networks import random_network
-from tests.runs import first_delivery, train_flags
+from tests.networks import plain_gradients, random_network
+from tests.runs import first_delivery, learner_of, train_flags
 
 
 def compare_gradients(team, pairs):
     settings, model = TrainSettings(softmax_sample=0, precision="fp32"), random_network(1500)
     share, whole = first_delivery(pairs, settings, team), first_delivery(pairs, settings)
     assert len(share.batch.source) < len(whole.batch.source)
-    alone = PlainGradients(model, settings, "fp32")(whole.batch, (0,))[1]
+    alone = plain_gradients(model)(whole.batch, (0,))[1]
 
-    learner, updates = Learner(model, pairs, settings, team), []
+    learner, updates = learner_of(model, pairs, settings, team), []
     learner.optimizer.update = lambda gradients, tokens, *_: updates.append((gradients, tokens))
     learner.learn(share, 1, Pace(0.01, 0, 0, 0))
     torch.testing.assert_close(updates, [(alone, whole.tokens)], atol=1e-3, rtol=1e-3)

@@ -3,25 +3,28 @@ import torch
 from torch.nn.functional import kl_div
 
 from nmt.config.recipes import ConsistencySettings
-from nmt.config.schema import TrainSettings
 from nmt.model.seq2seq import pad, shift_right
 from nmt.search.beam import SearchSettings
 from nmt.tokens import BOS, EOS, PAD
-from nmt.training.consistency.gradients import ANNEALING, METHODS, ConsistentGradients
+from nmt.training.consistency.loss import ANNEALING, METHODS, ConsistencyLoss
 from nmt.training.consistency.parts import Examples, Lesson, one_hot
 from nmt.training.cuda_gradients import blank_batch, fill
 from nmt.training.gradients import PlainGradients
+from nmt.training.guessing import with_guesses
 from nmt.translator.engine import Engine
-from tests.networks import random_network, random_sentences
+from tests.networks import plain_gradients, random_network, random_sentences
 
-SETTINGS = TrainSettings()
 SOURCE, TARGET = (pad(random_sentences(6, seed=seed)) for seed in (0, 1))
 BATCH = [torch.from_numpy(ids) for ids in (SOURCE, shift_right(TARGET), TARGET)]
 UNTRANSLATED = [BATCH[0].flip(0), BATCH[0].flip(0)]
 
 
+def loss_of(model, **settings):
+    return ConsistencyLoss(model, ConsistencySettings(**settings), 0.1)
+
+
 def gradients_of(model, **settings):
-    return ConsistentGradients(model, SETTINGS, "fp32", ConsistencySettings(**settings))
+    return PlainGradients(model, loss_of(model, **settings), "fp32")
 
 
 def lesson_of(model, **settings):
@@ -44,7 +47,7 @@ def test_a_method_with_no_strength_is_the_plain_loss(settings, monkeypatch):
     model = random_network()
     torch.testing.assert_close(
         gradients_of(model, **settings)(BATCH + UNTRANSLATED, (1,)),
-        PlainGradients(model, SETTINGS, "fp32")(BATCH, (1,)),
+        plain_gradients(model)(BATCH, (1,)),
         atol=1e-3,
         rtol=1e-3,
     )
@@ -100,8 +103,8 @@ def test_every_gradient_is_finite_beside_blank_rows(method):
 
 @pytest.mark.parametrize("method", ["none", "uda"])
 def test_guessing_first_takes_no_weight_out_of_a_bf16_step(method):
-    settings, consistency = TrainSettings(teacher_forcing=0.5), ConsistencySettings(method=method)
-    compute = ConsistentGradients(random_network().train(), settings, "bf16", consistency)
+    model = random_network().train()
+    compute = PlainGradients(model, with_guesses(loss_of(model, method=method), model, 0.5), "bf16")
     assert all(gradient.any() for gradient in compute(BATCH + UNTRANSLATED, (1,))[1])
 
 

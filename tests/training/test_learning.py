@@ -11,15 +11,13 @@ from nmt.config.schema import Config, TrainSettings
 from nmt.corpus.prepared import PreparedData
 from nmt.fast.workers import Workers
 from nmt.training import schedule
+from nmt.training.backend import choose_path
 from nmt.training.cuda_gradients import blank_batch, fill, padded_shape
-from nmt.training.gradients import PlainGradients
-from nmt.training.learner import Learner
 from nmt.training.optimizer import BETAS, Optimizer
 from nmt.training.position import Position
 from nmt.training.schedule import Pace
-from nmt.training.team import Team
-from tests.networks import random_network
-from tests.runs import TINY, first_delivery
+from tests.networks import plain_gradients, random_network
+from tests.runs import TINY, first_delivery, learner_of
 
 WORDS = {"red": "红", "cat": "猫", "dog": "狗", "sky": "天", "sea": "海", "tea": "茶", "ice": "冰"}
 
@@ -78,13 +76,29 @@ def test_worker_threads_give_the_plain_gradient(small_data, monkeypatch, precisi
     monkeypatch.setattr("nmt.model.hardware.has_bf16", lambda device: True)
     pairs, model = PreparedData.load(small_data).train, random_network(1500)
     settings = TrainSettings(threads=3, softmax_sample=0, precision=precision)
-    learner, delivery = Learner(model, pairs, settings, Team()), first_delivery(pairs, settings)
+    learner, delivery = learner_of(model, pairs, settings), first_delivery(pairs, settings)
     learner.learn(delivery, 1, Pace(0.01, 0, 0, 0))  # a bf16 copy of the weights must follow this
     fast = learner.gradients(delivery.batch, (1,))[1]
-    plain = PlainGradients(model, settings, "fp32")(delivery.batch, (1,))[1]
-    assert (learner.workers.count, learner.precision) == (3, precision)
+    plain = plain_gradients(model)(delivery.batch, (1,))[1]
+    assert learner.gradients.workers.count == 3
+    assert (learner.gradients.twin is model) == (precision == "fp32")
     for ours, expected in zip(fast, plain, strict=True):
         assert (ours - expected).norm() <= tolerance * expected.norm()
+
+
+@pytest.mark.parametrize(
+    ("settings", "paths"),
+    [
+        ({}, "cpu cuda plain"),
+        ({"train": {"fast": False}}, "plain plain plain"),
+        ({"model": {"cell": "lstm"}}, "plain cuda plain"),
+        ({"model": {"contextual": "bert"}}, "plain plain plain"),
+        ({"consistency": {"method": "rdrop"}}, "plain cuda plain"),
+    ],
+)
+def test_a_fast_path_is_taken_only_where_it_computes_the_same(settings, paths):
+    devices = map(torch.device, ("cpu", "cuda", "mps"))
+    assert [choose_path(Config(**settings), device) for device in devices] == paths.split()
 
 
 def test_padding_to_a_cuda_graphs_shape_changes_no_gradient(small_data):
@@ -93,7 +107,7 @@ def test_padding_to_a_cuda_graphs_shape_changes_no_gradient(small_data):
     padded = blank_batch([(a + 1, b + 1) for a, b in padded_shape(batch)], torch.device("cpu"))
     padded[0].fill_(20)  # what an earlier batch left
     fill(padded, batch)
-    gradients = PlainGradients(random_network(1500), settings, "fp32")
+    gradients = plain_gradients(random_network(1500))
     torch.testing.assert_close(
         gradients(padded, (1,)), gradients(batch, (1,)), atol=1e-4, rtol=1e-4
     )

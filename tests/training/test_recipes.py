@@ -3,6 +3,7 @@
 import json
 import shutil
 import signal
+from unittest.mock import Mock
 
 import pytest
 import torch
@@ -12,6 +13,7 @@ from nmt.checkpoint.model_folder import load_model
 from nmt.checkpoint.tensors import load_tensors
 from nmt.cli import run
 from nmt.corpus.prepared import PreparedData
+from nmt.training import start
 from nmt.training.learner import Learner
 from tests.runs import SAMPLE, TINY, saved_state, train
 
@@ -123,6 +125,7 @@ def test_changed_untranslated_text_is_refused_but_moved_text_is_not(files, tmp_p
         ("--mono={}/pairs.tsv", "pairs"),
         ("--mono={0}/mono.zh --mono-source={0}/mono.zh", "not in en"),
         ("--mono={}/mono.zh --set=augment.eda=0.1 --set=augment.synonyms=absent", "absent"),
+        ("--set=mono.round_trips=1 --set=vectors.source={}/absent.vec", "absent.vec"),
         ("--set=consistency.method=uda", "--mono-source"),
         ("--mono-source={}/mono.en --set=consistency.method=rdrop", "--mono-source"),
     ],
@@ -157,6 +160,14 @@ def test_fine_tuning_starts_from_the_model_and_leaves_it_alone(tiny_model, files
     )
     assert fine_tune(tiny_model, files, tiny_model, "--steps=1") == 2
     assert (tiny_model / "model.safetensors").read_bytes() == before
+
+
+def test_the_weights_to_start_from_are_read_once(tiny_model, files, tmp_path, monkeypatch):
+    read = []
+    monkeypatch.setattr(start, "load_model", lambda path: read.append(path) or load_model(path))
+    flags = ["--steps=60", "--set=mono.round_trips=1", "--set=mono.reverse_share=0.8", *TINY]
+    assert [fine_tune(tiny_model, files, tmp_path, *flags) for _ in range(2)] == [0, 0]
+    assert read == [tiny_model]
 
 
 def test_a_shipped_model_is_found_by_name(files, tmp_path):
@@ -198,9 +209,10 @@ def test_deep_layers_thaw_last_and_learn_slowest(tiny_model, files, tmp_path):
     assert slowed == pytest.approx([0.04, 0.02, 0.005], rel=0.15)
 
 
-def test_a_run_that_learnt_nothing_does_not_bind_its_folder(files, tmp_path):
-    flags = ["--steps=1", "--set=mono.round_trips=1", f"--set=vectors.source={files}/absent.vec"]
-    assert train(files / "data", tmp_path, *flags) == 2
+def test_a_run_that_learnt_nothing_does_not_bind_its_folder(files, tmp_path, monkeypatch):
+    with monkeypatch.context() as patched:
+        patched.setattr(Learner, "learn", Mock(side_effect=MemoryError))
+        assert train(files / "data", tmp_path, "--steps=1", "--set=mono.round_trips=1") == 2
     assert train(files / "data", tmp_path, "--steps=1") == 0
 
 

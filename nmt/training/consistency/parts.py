@@ -1,7 +1,5 @@
 """What the methods share: soft targets, guessed targets, and the loss on them."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
 from typing import NamedTuple
 
 import torch
@@ -10,7 +8,7 @@ from torch import Tensor
 from nmt.config.recipes import ConsistencySettings
 from nmt.model.seq2seq import Seq2Seq
 from nmt.tokens import BOS, EOS, PAD
-from nmt.training.loss import mix_in_predictions
+from nmt.training.guessing import mix_in_predictions, not_learning
 
 
 class Examples(NamedTuple):
@@ -51,9 +49,11 @@ class Lesson(NamedTuple):
         that, the mean prediction over all versions, sharpened, and the mean's confidence.
         """
         starts = torch.full_like(self.pairs.previous, BOS)
-        with _translating(self.model):
+        self.model.eval()
+        with not_learning():
             previous = mix_in_predictions(self.model, sources[0], starts, ratio=0)
             mean = torch.stack([self.predict(each, previous).exp() for each in sources]).mean(dim=0)
+        self.model.train()
         is_real = ((previous == EOS).cumsum(dim=1) == 0) & (sources[0][:, :1] != PAD)
         sharpened = (mean.log() / self.settings.temperature).softmax(dim=-1)
         return previous, sharpened * is_real[..., None], mean.amax(dim=-1, keepdim=True)
@@ -66,12 +66,3 @@ def cross_entropy(log_probs: Tensor, wanted: Tensor) -> Tensor:
 def one_hot(target: Tensor, vocabulary: int) -> Tensor:
     wanted = torch.zeros(*target.shape, vocabulary, device=target.device)
     return wanted.scatter_(-1, target[..., None], (target != PAD)[..., None].float())
-
-
-@contextmanager
-def _translating(model: Seq2Seq) -> Iterator[None]:
-    model.eval()
-    with torch.no_grad():
-        yield
-    torch.clear_autocast_cache()  # weights that were cast here would pass on no gradient
-    model.train()

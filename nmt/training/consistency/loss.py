@@ -1,4 +1,4 @@
-"""The plain gradients, with a consistency method's loss in place of the usual one."""
+"""The loss of the method that `consistency.method` names, in place of the usual one."""
 
 import math
 from collections.abc import Callable
@@ -7,14 +7,12 @@ import torch
 from torch import Tensor
 
 from nmt.config.recipes import ConsistencySettings
-from nmt.config.schema import TrainSettings
 from nmt.model.seq2seq import Seq2Seq
 from nmt.training.consistency.mixmatch import mixmatch
 from nmt.training.consistency.mixup import mixup
 from nmt.training.consistency.parts import Examples, Lesson, one_hot
 from nmt.training.consistency.rdrop import rdrop
 from nmt.training.consistency.uda import uda
-from nmt.training.gradients import PlainGradients
 
 
 def _pairs_alone(lesson: Lesson) -> Tensor:
@@ -33,25 +31,21 @@ ANNEALING: dict[str, Callable[[float], float]] = {
 }
 
 
-class ConsistentGradients(PlainGradients):
-    def __init__(
-        self,
-        model: Seq2Seq,
-        settings: TrainSettings,
-        precision: str,
-        consistency: ConsistencySettings,
-    ) -> None:
-        super().__init__(model, settings, precision)
-        self.consistency, self.vocabulary = consistency, len(model.decoder.output_bias)
+class ConsistencyLoss:
+    def __init__(self, model: Seq2Seq, settings: ConsistencySettings, smoothing: float) -> None:
+        self.model, self.settings, self.smoothing = model, settings, smoothing
+        self.vocabulary = len(model.decoder.output_bias)
         self.ceiling = torch.ones((), device=model.device)  # a tensor, for CUDA graphs to follow
 
     def anneal(self, spent: float) -> None:
         chance = 1 / self.vocabulary
-        self.ceiling.fill_(chance + (1 - chance) * ANNEALING[self.consistency.annealing](spent))
+        self.ceiling.fill_(chance + (1 - chance) * ANNEALING[self.settings.annealing](spent))
 
-    def losses(self, *batch: Tensor) -> Tensor:
-        source, previous, target = batch[:3]
+    def __call__(
+        self, source: Tensor, previous: Tensor, target: Tensor, *untranslated: Tensor
+    ) -> Tensor:
         pairs = Examples(source, previous, one_hot(target, self.vocabulary))
-        smoothing = self.settings.label_smoothing
-        lesson = Lesson(self.model, self.consistency, pairs, batch[3:], smoothing, self.ceiling)
-        return METHODS[self.consistency.method](lesson)
+        lesson = Lesson(
+            self.model, self.settings, pairs, untranslated, self.smoothing, self.ceiling
+        )
+        return METHODS[self.settings.method](lesson)
