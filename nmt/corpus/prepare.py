@@ -47,14 +47,19 @@ _MAX_THULAC_WORKERS = 2  # its model takes a gigabyte in each
 
 
 def prepare(
-    settings: DataSettings, out: Path, workers: int | None = None, pipeline: Pipeline | None = None
+    settings: DataSettings,
+    out: Path,
+    workers: int | None = None,
+    pipeline: Pipeline | None = None,
+    digests: dict[str, str] | None = None,
 ) -> PreparedData:
     """Prepare the corpora in `out`, unless it already holds exactly that.
 
     Given a model's `pipeline`, the corpora get that model's ids, and only their terms are learnt.
+    A caller that has their `fingerprint` gives it as `digests`, which saves reading them again.
     """
     settings = adopt(settings, pipeline) if pipeline else settings
-    expected = fingerprint(settings, pipeline)
+    expected = digests or fingerprint(settings, pipeline)
     with owned_folder(out, "prepared data", input_files(settings)):
         with suppress(UserError):
             existing = PreparedData.load(out)

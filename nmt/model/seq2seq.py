@@ -24,11 +24,6 @@ class Seq2Seq(nn.Module):
     def device(self) -> torch.device:
         return self.decoder.output_bias.device
 
-    @property
-    def is_tuned(self) -> bool:
-        """Whether `nmt.fast` has kernels for this network."""
-        return self.settings.cell == "gru" and self.settings.contextual is None
-
     def set_dropout(self, probability: float) -> None:
         self.encoder.dropout.set(probability)
         self.decoder.dropout.set(probability)

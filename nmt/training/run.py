@@ -76,7 +76,8 @@ class _Trainer:
                 held.enter_context(owned_folder(out, "run", inputs))
                 saved = folder.load()
                 if not data:
-                    data = prepare(config.data, out / DATA_FOLDER, config.train.threads, pipeline)
+                    threads = config.train.threads
+                    data = prepare(config.data, out / DATA_FOLDER, threads, pipeline, digests)
                     if not saved:
                         self.observer.prepared(data)
                 return saved or Saved(Position(), {})

@@ -7,6 +7,7 @@ from typing import Any, TypeVar
 import numpy as np
 
 from nmt.extras import hidden
+from nmt.fast.support import has_kernels
 from nmt.fast.workers import Workers
 from nmt.model.hardware import explain_out_of_memory, pick_threads, search_precision
 from nmt.model.seq2seq import Seq2Seq, pad
@@ -42,7 +43,7 @@ class Engine:
         self.model = self.models[0]
         self._length_stretch = length_stretch
         device = self.model.device
-        fast = fast and device.type == "cpu" and all(each.is_tuned for each in self.models)
+        fast = fast and device.type == "cpu" and all(has_kernels(x.settings) for x in self.models)
         self.precision = search_precision(precision, device, fast)
         self._workers = Workers(pick_threads(threads), _MAX_WORKERS if fast else 1)
         kind: Any = _fast_scorer() if fast else PlainScorer
