@@ -10,9 +10,9 @@ def _subtags(code: str) -> list[str]:
 
 
 def base_language(code: str) -> str:
-    """`zh` for `zh-CN` or `cmn`, `en` for `en_US`."""
+    """`zh` for `zh-CN` or `cmn`, `en` for `en_US` or `eng`."""
     base = _subtags(code)[0]
-    return "zh" if base in _CHINESE else base
+    return "zh" if base in _CHINESE else "en" if base == "eng" else base
 
 
 def same_direction(one: tuple[str, str], other: tuple[str, str]) -> bool:

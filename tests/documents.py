@@ -6,8 +6,9 @@ from functools import cache
 from nmt.config.data import CleanSettings, DataSettings
 from nmt.text.cleaning import Cleaner
 from nmt.text.conventions import learn_conventions
-from nmt.text.document import decode_segment, encode_line, join_sentences
+from nmt.text.document import encode_line, join_sentences
 from nmt.text.pipeline import Pipeline, Side, sentence_prefix
+from nmt.text.segments import decode_segment
 from nmt.text.units import Bpe
 from nmt.text.words import Segmenter
 from nmt.tokens import SLOTS

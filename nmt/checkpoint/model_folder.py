@@ -6,19 +6,21 @@ from pathlib import Path, PureWindowsPath
 
 import torch
 
-from nmt.checkpoint.tensors import load_tensors, save_tensors
+from nmt.checkpoint.stored_model import (
+    FORMAT,
+    FROZEN_ENCODER,
+    MANIFEST,
+    WEIGHTS,
+    StoredModel,
+    misfit,
+    read_model,
+)
+from nmt.checkpoint.tensors import save_tensors
 from nmt.config.schema import ModelSettings
-from nmt.errors import UserError
 from nmt.files.atomic import write_text
-from nmt.files.stored import check_format, damaged
 from nmt.model.optional.contextual import ContextualEmbedding
 from nmt.model.seq2seq import Seq2Seq
 from nmt.text.pipeline import Pipeline
-
-FORMAT = 1
-MANIFEST = "model.json"
-WEIGHTS = "model.safetensors"
-FROZEN_ENCODER = "contextual.safetensors"
 
 
 def new_model(settings: ModelSettings, pipeline: Pipeline, folder: Path | None = None) -> Seq2Seq:
@@ -56,31 +58,16 @@ def save_model(folder: Path, model: Seq2Seq, pipeline: Pipeline) -> None:
     write_text(folder / MANIFEST, json.dumps(manifest, indent=2) + "\n")
 
 
-def load_settings(folder: Path) -> ModelSettings:
-    if not (folder / MANIFEST).is_file():
-        raise UserError(
-            f"{folder} holds no model: it has no {MANIFEST}. Name the --out folder of a run."
-        )
-    try:
-        manifest = json.loads((folder / MANIFEST).read_bytes())
-        check_format(folder / MANIFEST, manifest["format"], FORMAT)
-        return ModelSettings.model_validate(manifest["model"])
-    except (OSError, ValueError, LookupError, TypeError) as error:
-        raise damaged(folder / MANIFEST) from error
-
-
 def load_model(folder: Path) -> tuple[Seq2Seq, Pipeline]:
-    settings, pipeline = load_settings(folder), Pipeline.load(folder)
-    weights, _ = load_tensors(folder / WEIGHTS)
-    if settings.contextual is not None and not (folder / FROZEN_ENCODER).exists():
-        raise damaged(folder / FROZEN_ENCODER)
+    stored = read_model(folder)
+    return network_of(stored), stored.pipeline
+
+
+def network_of(stored: StoredModel) -> Seq2Seq:
     try:
         with torch.random.fork_rng(devices=[]):  # the caller's random numbers are not ours to use
-            model = new_model(settings, pipeline, folder)
-        model.load_state_dict(weights)
+            model = new_model(stored.settings, stored.pipeline, stored.folder)
+        model.load_state_dict({name: torch.from_numpy(x) for name, x in stored.weights.items()})
     except RuntimeError as error:
-        raise UserError(
-            f"{folder / WEIGHTS} does not fit the other files in its folder. "
-            "Restore the folder from a copy."
-        ) from error
-    return model.eval().requires_grad_(False), pipeline
+        raise misfit(stored.folder) from error
+    return model.eval().requires_grad_(False)

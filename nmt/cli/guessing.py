@@ -4,12 +4,10 @@ import re
 import unicodedata
 from collections.abc import Iterable
 
-from nmt.text.alphabets import HANZI, LATIN
+from nmt.text.alphabets import HANZI, HANZI_RUN, LATIN, LETTER
 from nmt.text.spans import blotted
 from nmt.text.verbatim import find_verbatim
 
-_HANZI_RUN = re.compile(f"[{HANZI}]+")
-_LETTER = re.compile(r"[^\W\d_]")
 _LATIN_RUN = re.compile(f"[{LATIN}]+")
 _THIRD_SCRIPT = re.compile(rf"[^\W\d_{HANZI}{LATIN}]")
 # Chinese sentences are full of these, and the names that English quotes have none.
@@ -33,16 +31,16 @@ def guess_language(lines: Iterable[str]) -> str | None:
 def language_of_line(line: str) -> str | None:
     """Text with no hanzi is English. In mixed text, the language that has the grammar wins."""
     text = _prose(line)
-    if not (first := _LETTER.search(text)):
+    if not (first := LETTER.search(text)):
         return None
-    if not (runs := _HANZI_RUN.findall(text)):
+    if not (runs := HANZI_RUN.findall(text)):
         return "en"
     chinese = sum(min(len(run), _LONGEST_NAME) for run in runs)
     chinese += 3 * len(_CHINESE_GRAMMAR.findall(text))
     english = 2 * len(_ENGLISH_WORD.findall(text))
     # How a sentence starts and ends says more than its middle.
-    chinese += 3 * bool(_HANZI_RUN.match(first[0])) + 2 * (not text[-1].isascii())
-    english += 3 * (not _HANZI_RUN.match(first[0])) + 3 * (text[-1] in ".?!")
+    chinese += 3 * bool(HANZI_RUN.match(first[0])) + 2 * (not text[-1].isascii())
+    english += 3 * (not HANZI_RUN.match(first[0])) + 3 * (text[-1] in ".?!")
     return "zh" if chinese > english else "en"
 
 
@@ -52,7 +50,7 @@ def is_third_language(line: str) -> bool:
         return False
     text = unicodedata.normalize("NFKC", _prose(line))  # full-width Latin is Latin
     # Japanese may have three hanzi for each kana. A single letter is a symbol, or part of a face.
-    ours = sum(map(len, _HANZI_RUN.findall(text))) / 3 + 2 * len(_LATIN_RUN.findall(text))
+    ours = sum(map(len, HANZI_RUN.findall(text))) / 3 + 2 * len(_LATIN_RUN.findall(text))
     return len(_THIRD_SCRIPT.findall(text)) > max(ours, 1)
 
 

@@ -24,7 +24,7 @@ from nmt.corpus.encoding import PairEncoder, write_arrays
 from nmt.corpus.filters import REASONS, Verdict
 from nmt.corpus.learning import learn_pipeline
 from nmt.corpus.lexicon import Lexicon, learn_lexicon
-from nmt.corpus.parallel import available_cores, map_in_order
+from nmt.corpus.parallel import map_in_order
 from nmt.corpus.prepared import FORMAT, MANIFEST, READABLE, PreparedData, Summary
 from nmt.corpus.read import corpus_files
 from nmt.corpus.routing import Routed, refuse_heavy_losses, route
@@ -35,6 +35,7 @@ from nmt.errors import UserError
 from nmt.files.atomic import write_text
 from nmt.files.folders import owned_folder
 from nmt.files.stored import file_digest
+from nmt.machine import usable_cores
 from nmt.text.cleaning import run_steps
 from nmt.text.document import encode_line
 from nmt.text.normalize import one_line
@@ -69,7 +70,7 @@ def prepare(
             del existing  # Windows cannot replace a file that is mapped
         try:
             with TemporaryFile(dir=out) as scratch:
-                manifest = _build(settings, out, scratch, workers or available_cores(), pipeline)
+                manifest = _build(settings, out, scratch, workers or usable_cores(), pipeline)
         except OSError as error:
             raise UserError(f"Cannot write in {out}: {error.strerror or error}.") from error
         manifest = {"format": FORMAT, "fingerprint": expected, **manifest}

@@ -34,7 +34,7 @@ def attention_examples(
     translator: "Translator", lines: Sequence["Line"], **options: Any
 ) -> list["Alignment"]:
     """For a few sentences of different lengths, chosen without looking at their translations."""
-    if translator.engine.model.settings.attention == "none":
+    if translator.engine.networks.settings[0].attention == "none":
         return []
     segments = [each for line in lines for each in line if 0 < len(each.ids) <= _DRAWABLE_TOKENS]
     segments.sort(key=lambda segment: len(segment.ids))

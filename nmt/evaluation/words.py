@@ -10,14 +10,13 @@ from itertools import pairwise
 import numpy as np
 
 from nmt.languages import spaces_words
-from nmt.text.alphabets import HANZI, KANA
+from nmt.text.alphabets import HANZI, KANA, SOUTHEAST_ASIAN
 
 # A word three times in a row, or a phrase twice. Each character stands for a word.
 _REPETITION = re.compile(r"(.)\1\1|(.{2,30})\2", re.DOTALL)
 # A loop inside a word, or of punctuation.
 _STUTTER = re.compile(r"([^\s\d]{1,8}? ?)\1{7}")
-_THAI_LAO_BURMESE_KHMER = "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff"
-_UNSPACED = HANZI + KANA + _THAI_LAO_BURMESE_KHMER
+_UNSPACED = HANZI + KANA + SOUTHEAST_ASIAN
 _UNSPACED_RUN = re.compile(f"[{_UNSPACED}]+")
 
 

@@ -14,7 +14,7 @@ from nmt.fast.recurrences import DecoderRecurrence, GruRecurrence, SourceLayout
 from nmt.fast.rows import as_array, dropout, gather
 from nmt.fast.vocabulary_kernels import cross_entropy
 from nmt.model.attention import BahdanauAttention
-from nmt.model.embedding import INPUT_SCALE
+from nmt.model.constants import INPUT_SCALE
 from nmt.model.seq2seq import Seq2Seq
 
 

@@ -1,19 +1,18 @@
 """`PlainScorer` for the CPU: frozen products, kernels, and one copy of each source sentence."""
 
+from collections.abc import Mapping
 from typing import NamedTuple
 
 import numpy as np
-import torch
 from numpy import ndarray
-from torch import nn
 
+from nmt.config.schema import ModelSettings
 from nmt.fast.packing import Packing
 from nmt.fast.products import Product, make_product
 from nmt.fast.step_kernels import attend_forward, gru_forward
+from nmt.fast.support import GRU_PARTS
 from nmt.fast.vocabulary_kernels import layer_norm, predict
-from nmt.model.attention import BahdanauAttention
-from nmt.model.embedding import INPUT_SCALE
-from nmt.model.seq2seq import Seq2Seq
+from nmt.model.constants import INPUT_SCALE, NORM_EPSILON
 from nmt.search.scorer import Prediction
 from nmt.tokens import SPECIAL_COUNT
 
@@ -39,11 +38,13 @@ class _State(NamedTuple):
 
 
 class _Gru:
-    def __init__(self, gru: nn.Module, precision: str) -> None:
-        input_weight, hidden_weight, input_bias, hidden_bias = (p.data for p in gru.parameters())
+    def __init__(self, weights: Mapping[str, ndarray], name: str, precision: str) -> None:
+        """`name` has a place for the part's own, as `decoder.token_gru.{}` does."""
+        input_weight, hidden_weight, input_bias, self.bias = (
+            weights[name.format(part)] for part in GRU_PARTS
+        )
         self.from_input = make_product(input_weight, input_bias, precision)
         self.from_hidden = make_product(hidden_weight, None, precision)
-        self.bias = hidden_bias.numpy()
 
     def step(self, from_input: ndarray, previous: ndarray) -> ndarray:
         state = np.empty_like(previous)
@@ -58,44 +59,52 @@ class _Gru:
 
 
 class FastScorer:
-    def __init__(self, model: Seq2Seq, precision: str) -> None:
-        def frozen(layer: nn.Linear) -> Product:
-            bias = None if layer.bias is None else layer.bias.data
-            return make_product(layer.weight.data, bias, precision)
+    def __init__(
+        self, settings: ModelSettings, weights: Mapping[str, ndarray], precision: str
+    ) -> None:
+        """`weights` are those of a `Seq2Seq`, by name."""
 
-        encoder, decoder = model.encoder, model.decoder
-        with torch.no_grad():
-            self.source_table = encoder.widen(encoder.embedding.weight * INPUT_SCALE).numpy()
-            target_table = (decoder.embedding.weight * INPUT_SCALE).numpy()
+        def linear(name: str) -> Product:
+            return make_product(weights[f"{name}.weight"], weights.get(f"{name}.bias"), precision)
+
+        def gru(name: str) -> _Gru:
+            return _Gru(weights, name, precision)
+
+        self.source_table = weights["encoder.embedding.weight"] * INPUT_SCALE
+        self.widen = linear("encoder.widen") if "encoder.widen.weight" in weights else None
         self.encoder = [
-            (_Gru(layer.rightward, precision), _Gru(layer.leftward, precision))
-            for layer in encoder.layers
+            [gru(f"encoder.layers.{layer}.{way}.{{}}_l0") for way in ("rightward", "leftward")]
+            for layer in range(settings.encoder_layers)
         ]
-        self.bridge = frozen(decoder.bridge)
-        from_output, from_token = decoder.readout.weight.data.tensor_split(
-            [-target_table.shape[1]], dim=1
+        self.bridge = linear("decoder.bridge")
+        self.token_gru, self.context_gru = (
+            gru("decoder.token_gru.{}"),
+            gru("decoder.context_gru.{}"),
         )
-        self.readout = make_product(from_output, decoder.readout.bias.data, precision)
-        self.token_features = make_product(from_token, None, precision)(target_table)
-        self.token_gru = _Gru(decoder.token_gru, precision)
-        self.token_gates = self.token_gru.from_input(target_table)
-        self.context_gru = _Gru(decoder.context_gru, precision)
-        self.upper_layers = [_Gru(layer, precision) for layer in decoder.upper_layers]
-        self.attends = isinstance(decoder.attention, BahdanauAttention)
-        if isinstance(decoder.attention, BahdanauAttention):
-            self.query, self.key = frozen(decoder.attention.query), frozen(decoder.attention.key)
-            self.energy = decoder.attention.energy.weight.data[0].numpy()
-        norm = decoder.norm
-        self.norm = norm.weight.data.numpy(), norm.bias.data.numpy(), np.float32(norm.eps)
-        self.output = make_product(
-            decoder.embedding.weight.data, decoder.output_bias.data, precision
-        )
+        self.upper_layers = [
+            gru(f"decoder.upper_layers.{layer}.{{}}")
+            for layer in range(settings.decoder_layers - 1)
+        ]
+        self.attends = settings.attention == "bahdanau"
+        if self.attends:
+            self.query, self.key = (linear(f"decoder.attention.{x}") for x in ("query", "key"))
+            self.energy = weights["decoder.attention.energy.weight"][0]
+
+        table = weights["decoder.embedding.weight"]
+        from_output, from_token = np.hsplit(weights["decoder.readout.weight"], [-table.shape[1]])
+        self.readout = make_product(from_output, weights["decoder.readout.bias"], precision)
+        self.norm = weights["decoder.norm.weight"], weights["decoder.norm.bias"]
+        self.output = make_product(table, weights["decoder.output_bias"], precision)
+        # What depends on the last token alone is looked up.
+        self.token_features = make_product(from_token, None, precision)(table * INPUT_SCALE)
+        self.token_gates = self.token_gru.from_input(table * INPUT_SCALE)
 
     def start(self, source: ndarray) -> _State:
         packing = Packing(source)
         mirrored, last = packing.mirrored_rows(), packing.last_rows()
         tokens, rows = np.unique(packing.pack(source), return_inverse=True)
         annotations = self.source_table.take(tokens, axis=0)  # each distinct token once
+        annotations = self.widen(annotations) if self.widen else annotations
         for right, left in self.encoder:
             rightward = right.run(packing, right.from_input(annotations).take(rows, axis=0))
             leftward = left.run(packing, left.from_input(annotations).take(rows[mirrored], axis=0))
@@ -125,7 +134,7 @@ class FastScorer:
             top = top + hidden[-1]
         features = self.readout(np.concatenate([top, context], axis=1))
         features += self.token_features.take(tokens, axis=0)
-        layer_norm(features, *self.norm)
+        layer_norm(features, *self.norm, np.float32(NORM_EPSILON))
         return features, _State(hidden, state.sentences, state.memory)
 
     def _context(self, halfway: ndarray, state: _State) -> ndarray:

@@ -9,18 +9,16 @@ from contextlib import contextmanager
 from functools import cache
 from typing import TypeVar
 
-import torch
-
 Result = TypeVar("Result")
 
 
 class Workers:
     """At most `limit` of them, since their Python parts take turns; spare cores go to torch."""
 
-    def __init__(self, threads: int, limit: int) -> None:
+    def __init__(self, threads: int, limit: int, uses_torch: bool = True) -> None:
         _keep_freed_memory()
         self.count = min(threads, limit)
-        self._threads_each = threads // self.count
+        self._threads_each, self._uses_torch = threads // self.count, uses_torch
         self._start()
 
     def map(self, work: Callable[..., Result], *arguments: Iterable[object]) -> list[Result]:
@@ -29,7 +27,15 @@ class Workers:
         return list(self._pool.map(work, *arguments))
 
     def _start(self) -> None:
-        pool, everyone = ThreadPoolExecutor(self.count, "nmt-worker"), threading.Barrier(self.count)
+        pool = ThreadPoolExecutor(self.count, "nmt-worker")
+        if self._uses_torch:
+            self._share_out_torch(pool)
+        self._pool, self._process = pool, os.getpid()
+
+    def _share_out_torch(self, pool: ThreadPoolExecutor) -> None:
+        import torch
+
+        everyone = threading.Barrier(self.count)
 
         def limit_torch(worker: int) -> None:
             torch.get_num_threads()  # a thread's first call applies the default, undoing any limit
@@ -39,12 +45,13 @@ class Workers:
         # Each limit also becomes the default for new threads, which this puts back.
         with torch_threads(1):
             list(pool.map(limit_torch, range(self.count)))
-        self._pool, self._process = pool, os.getpid()
 
 
 @contextmanager
 def torch_threads(threads: int) -> Iterator[None]:
     """For the calling thread. torch's helpers spin after each call, on cores that workers need."""
+    import torch
+
     before = torch.get_num_threads()
     torch.set_num_threads(threads)
     try:

@@ -8,6 +8,7 @@ from torch import Tensor, nn
 from nmt.config.schema import ModelSettings
 from nmt.model.attention import BahdanauAttention, FixedContext, Memory
 from nmt.model.cells import STEP_CELLS
+from nmt.model.constants import NORM_EPSILON
 from nmt.model.dropout import Dropout
 from nmt.model.embedding import Embedding
 
@@ -37,7 +38,7 @@ class Decoder(nn.Module):
             cell(hidden_size, hidden_size) for _ in range(settings.decoder_layers - 1)
         )
         self.readout = nn.Linear(2 * hidden_size + embedding_size, embedding_size)
-        self.norm = nn.LayerNorm(embedding_size)
+        self.norm = nn.LayerNorm(embedding_size, NORM_EPSILON)
         self.output_bias = nn.Parameter(torch.zeros(vocab_size))
 
     def start(self, summary: Tensor) -> list[Tensor]:

@@ -3,8 +3,7 @@
 import torch
 from torch import Tensor, nn
 
-# The decoder's table doubles as its output layer, which wants smaller weights than a GRU's input.
-INPUT_SCALE = 2.0
+from nmt.model.constants import INPUT_SCALE
 
 
 class Embedding(nn.Module):

@@ -2,12 +2,11 @@
 
 import logging
 import os
-from collections.abc import Iterator
-from contextlib import contextmanager
 
 import torch
 
 from nmt.errors import UserError
+from nmt.machine import check_threads
 
 _DEFAULT_THREADS = torch.get_num_threads()  # physical cores, unless OMP_NUM_THREADS is set
 
@@ -32,8 +31,7 @@ def pick_device(name: str) -> torch.device:
 
 
 def pick_threads(threads: int | None) -> int:
-    if threads is not None and threads < 1:
-        raise UserError(f"--threads must be at least 1, not {threads}.")
+    check_threads(threads)
     return threads or _DEFAULT_THREADS
 
 
@@ -50,22 +48,13 @@ def has_bf16(device: torch.device) -> bool:
     )
 
 
-def has_int8(device: torch.device) -> bool:
-    """Whether oneDNN has vector code for int8 products."""
-    return (
-        device.type == "cpu"
-        and torch.backends.cpu.get_cpu_capability().startswith("AVX")
-        and torch.backends.mkldnn.is_available()
-    )
-
-
 def training_precision(name: str, device: torch.device) -> str:
     return _pick_precision(name, {"bf16": has_bf16(device), "fp32": True})
 
 
-def search_precision(name: str, device: torch.device, fast: bool) -> str:
-    available = {"int8": fast and has_int8(device), "bf16": has_bf16(device), "fp32": True}
-    return _pick_precision(name, available)
+def search_precision(name: str, device: torch.device) -> str:
+    """For products in torch, which has no int8 ones."""
+    return _pick_precision(name, {"int8": False, "bf16": has_bf16(device), "fp32": True})
 
 
 def _pick_precision(name: str, available: dict[str, bool]) -> str:
@@ -87,15 +76,3 @@ def rounded_up(size: int) -> int:
 
 def autocast(device: torch.device, precision: str) -> torch.autocast:
     return torch.autocast(device.type, torch.bfloat16, precision == "bf16")
-
-
-@contextmanager
-def explain_out_of_memory(remedy: str) -> Iterator[None]:
-    try:
-        yield
-    except (MemoryError, RuntimeError) as error:
-        # Only CUDA has an exception of its own; the CPU and MPS say so in a RuntimeError.
-        signs = ("out of memory", "can't allocate memory", "not enough memory")
-        if isinstance(error, MemoryError) or any(sign in str(error) for sign in signs):
-            raise UserError(f"Out of memory. {remedy}") from error
-        raise

@@ -1,8 +1,5 @@
 """The whole translator network."""
 
-from collections.abc import Sequence
-
-import numpy as np
 import torch
 from torch import Tensor, nn
 
@@ -10,7 +7,7 @@ from nmt.config.schema import ModelSettings
 from nmt.model.attention import Memory
 from nmt.model.decoder import Decoder
 from nmt.model.encoder import Encoder
-from nmt.tokens import BOS, PAD
+from nmt.tokens import PAD
 
 
 class Seq2Seq(nn.Module):
@@ -56,18 +53,3 @@ class Seq2Seq(nn.Module):
             alignments.append(alignment)
         logits = self.decoder.logits(torch.stack(outputs, dim=1), embedded)
         return logits, torch.stack(alignments, dim=1)
-
-
-def pad(sentences: Sequence[Sequence[int]]) -> np.ndarray:
-    """Sentences of ids as one array [batch, longest]."""
-    lengths = np.fromiter(map(len, sentences), dtype=np.int64)
-    padded = np.full((len(sentences), lengths.max()), PAD, dtype=np.int64)
-    padded[np.arange(padded.shape[1]) < lengths[:, None]] = [
-        token for sentence in sentences for token in sentence
-    ]
-    return padded
-
-
-def shift_right(target: np.ndarray) -> np.ndarray:
-    """What the decoder reads in order to predict the padded `target`."""
-    return np.concatenate([np.full_like(target[:, :1], BOS), target[:, :-1]], axis=1)

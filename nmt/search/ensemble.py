@@ -6,7 +6,8 @@ from typing import Any, NamedTuple, Protocol
 import numpy as np
 import torch
 
-from nmt.search.scorer import Prediction, prediction_from
+from nmt.search.plain import prediction_from
+from nmt.search.scorer import Prediction
 
 
 class Member(Protocol):

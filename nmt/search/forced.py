@@ -5,7 +5,8 @@ from collections.abc import Sequence
 import numpy as np
 import torch
 
-from nmt.model.seq2seq import Seq2Seq, pad, shift_right
+from nmt.model.padding import pad, shift_right
+from nmt.model.seq2seq import Seq2Seq
 from nmt.tokens import PAD
 
 Followed = tuple[np.ndarray, np.ndarray]

@@ -11,7 +11,7 @@ from nmt.limits import MAX_LINE_CHARACTERS
 from nmt.text.alphabets import HANZI
 from nmt.text.number_spans import number_writer
 from nmt.text.parts import split_line
-from nmt.text.segments import Segment, decode_segment, encode_segment
+from nmt.text.segments import Segment, encode_segment
 from nmt.text.sentences import OPENERS
 from nmt.text.spans import Span, blotted, not_cutting, overlaid
 from nmt.text.verbatim import clean_around_verbatim, find_foreign, find_verbatim
@@ -20,16 +20,6 @@ from nmt.tokens import EOS
 if TYPE_CHECKING:
     from nmt.text.pipeline import Pipeline
 
-__all__ = [
-    "Line",
-    "Segment",
-    "decode_segment",
-    "encode_line",
-    "encode_segment",
-    "join_sentences",
-    "line_from_json",
-    "with_terms",
-]
 
 Line = list[Segment]
 

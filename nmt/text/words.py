@@ -4,11 +4,11 @@ Nothing is lost: the words concatenate to the text, and a space belongs to the w
 """
 
 import re
-import sys
 from collections.abc import Sequence
 from functools import cache, cached_property
 from typing import Any
 
+from nmt.extras import hidden
 from nmt.languages import base_language, is_chinese, spaces_words
 from nmt.text import english
 from nmt.text.alphabets import HANZI, HANZI_RUN, KANA, SOUTHEAST_ASIAN, SPACED_LETTER
@@ -138,14 +138,8 @@ def _special_cases() -> list[str]:
 
 def import_spacy() -> Any:
     # spaCy imports torch if it can, which costs a second and 200 MB in every worker process.
-    hide_torch = "torch" not in sys.modules
-    if hide_torch:
-        sys.modules["torch"] = None  # type: ignore[assignment]
-    try:
+    with hidden("torch"):
         import spacy
-    finally:
-        if hide_torch:
-            del sys.modules["torch"]
     return spacy
 
 

@@ -96,7 +96,7 @@ def back_translate(config: Config, rounds: list[Round], data: PreparedData, out:
 def _translations(config: Config, rounds: list[Round], folder: Path) -> Iterator[tuple[str, str]]:
     train = config.train
     translator = Translator.load(folder, train.device, "auto", train.threads, train.fast)
-    size = _LINES_AT_ONCE["cpu" if translator.engine.model.device.type == "cpu" else "other"]
+    size = _LINES_AT_ONCE["cpu" if translator.engine.networks.device == "cpu" else "other"]
     batches = [
         Round(lines[at : at + size], is_sampled)
         for lines, is_sampled in rounds

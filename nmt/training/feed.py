@@ -15,7 +15,7 @@ from nmt.config.schema import TrainSettings
 from nmt.corpus.batches import fetch, plan_batches
 from nmt.corpus.prepared import EncodedPairs
 from nmt.model.hardware import pick_threads
-from nmt.model.seq2seq import pad, shift_right
+from nmt.model.padding import pad, shift_right
 from nmt.tokens import EOS, PAD
 from nmt.training.position import Position
 from nmt.training.team import Team

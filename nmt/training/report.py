@@ -93,7 +93,9 @@ def write_report(
         "reverse_seconds": position.reverse_seconds,
         "pairs_per_second": position.pairs / position.seconds,
         "tokens_per_second": position.tokens / position.seconds,
-        "parameters": sum(each.numel() for each in translator.engine.model.parameters()),
+        "parameters": sum(
+            each.numel() for each in translator.engine.networks.in_torch[0].parameters()
+        ),
         "hardware": hardware,
         "pairs": data.summary.sizes,
         "config": described.model_dump(mode="json"),

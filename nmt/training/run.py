@@ -19,7 +19,8 @@ from nmt.errors import UserError
 from nmt.fast.workers import torch_threads
 from nmt.files.folders import owned_folder
 from nmt.files.stored import damaged
-from nmt.model.hardware import explain_out_of_memory, pick_device
+from nmt.machine import explain_out_of_memory
+from nmt.model.hardware import pick_device
 from nmt.model.seq2seq import Seq2Seq
 from nmt.training import back_translation, schedule, start
 from nmt.training.backend import Backend

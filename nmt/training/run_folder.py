@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 from torch import Tensor
 
-from nmt.checkpoint.model_folder import MANIFEST, WEIGHTS
+from nmt.checkpoint.stored_model import MANIFEST, WEIGHTS
 from nmt.checkpoint.tensors import load_tensors, save_tensors
 from nmt.config.load import flatten
 from nmt.config.schema import BUDGET_KEYS, FILE_KEYS, Config

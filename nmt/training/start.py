@@ -4,7 +4,8 @@ from pathlib import Path
 
 import torch
 
-from nmt.checkpoint.model_folder import load_model, load_settings, new_model
+from nmt.checkpoint.model_folder import load_model, new_model
+from nmt.checkpoint.stored_model import load_settings
 from nmt.config.load import flatten
 from nmt.config.schema import Config
 from nmt.corpus.adoption import adopt, has_dictionary

@@ -4,9 +4,9 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from nmt.text.document import Segment
 from nmt.text.number_repairs import with_series_in_order
 from nmt.text.pipeline import Pipeline, Side
+from nmt.text.segments import Segment
 from nmt.text.spans import Span
 from nmt.tokens import MARK, SLOTS, SPECIAL_COUNT
 from nmt.translator.results import Alignment

@@ -7,8 +7,9 @@ from functools import partial
 from typing import NamedTuple
 
 from nmt.search.beam import Hypothesis, SearchSettings
-from nmt.text.document import Segment, decode_segment, encode_segment, with_terms
+from nmt.text.document import with_terms
 from nmt.text.pipeline import Pipeline
+from nmt.text.segments import Segment, decode_segment, encode_segment
 from nmt.text.spans import Span
 from nmt.tokens import EOS
 from nmt.translator.engine import Engine

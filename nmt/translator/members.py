@@ -4,28 +4,26 @@ from collections.abc import Iterable
 from os import PathLike
 from pathlib import Path
 
-from nmt.checkpoint.model_folder import load_model
+from nmt.checkpoint.stored_model import StoredModel, read_model
 from nmt.config.data import FILTERS
 from nmt.errors import UserError
 from nmt.languages import same_direction
-from nmt.model.seq2seq import Seq2Seq
 from nmt.text.pipeline import Pipeline
 
 
-def load_members(
-    folders: str | PathLike | Iterable[str | PathLike],
-) -> tuple[list[Seq2Seq], Pipeline]:
+def load_members(folders: str | PathLike | Iterable[str | PathLike]) -> list[StoredModel]:
     paths = [Path(folders)] if isinstance(folders, str | PathLike) else list(map(Path, folders))
     if not paths:
         raise UserError("The list of models is empty. Name at least one folder.")
-    models, pipelines = zip(*map(load_model, paths), strict=True)
-    for path, pipeline in zip(paths[1:], pipelines[1:], strict=True):
-        if difference := _difference(pipelines[0], pipeline):
+    first, *others = map(read_model, paths)
+    for other in others:
+        if difference := _difference(first.pipeline, other.pipeline):
             raise UserError(
-                f"{paths[0]} and {path} cannot be an ensemble: their {difference} differ. Train "
-                "the members on one folder from `nmt prepare`, with --data and another --seed."
+                f"{first.folder} and {other.folder} cannot be an ensemble: their {difference} "
+                "differ. Train the members on one folder from `nmt prepare`, with --data and "
+                "another --seed."
             )
-    return list(models), pipelines[0]
+    return [first, *others]
 
 
 def _difference(one: Pipeline, other: Pipeline) -> str | None:

@@ -9,27 +9,26 @@ from typing import Any
 from nmt.bundle import SHIPPED_MODEL
 from nmt.config.request import Request
 from nmt.errors import UserError
-from nmt.fast.workers import torch_threads
 from nmt.languages import same_direction
 from nmt.limits import MAX_SENTENCE_TOKENS
-from nmt.model.hardware import pick_device
-from nmt.model.seq2seq import Seq2Seq
 from nmt.search.beam import Hypothesis, SearchSettings
-from nmt.text.document import Line, Segment, encode_line
+from nmt.text.document import Line, encode_line
 from nmt.text.pipeline import Pipeline
+from nmt.text.segments import Segment
 from nmt.text.spans import Span
 from nmt.tokens import EOS
 from nmt.translator.alignments import readable_alignment
 from nmt.translator.drafting import Draft, Drafter
 from nmt.translator.engine import Engine
 from nmt.translator.members import load_members
+from nmt.translator.networks import Model, on_device
 from nmt.translator.results import Candidate, Translation, join
 
 
 class Translator:
     def __init__(
         self,
-        model: Seq2Seq | Sequence[Seq2Seq],
+        model: "Model | Sequence[Model]",
         pipeline: Pipeline,
         precision: str = "auto",
         threads: int | None = None,
@@ -56,10 +55,8 @@ class Translator:
 
         `fast=False` runs it in plain torch.
         """
-        chosen = pick_device(str(device))
-        with torch_threads(1):
-            models, pipeline = load_members(folder)
-        return cls([model.to(chosen) for model in models], pipeline, precision, threads, fast)
+        models = load_members(folder)
+        return cls(on_device(models, str(device)), models[0].pipeline, precision, threads, fast)
 
     def translate(
         self, lines: Iterable[str], beam: int = Request.beam, **options: Any
@@ -128,7 +125,7 @@ class Translator:
             sentence.nbest.extend(sentence.nbest[-1:] * (request.nbest - len(sentence.nbest)))
 
     def _add_alignments(self, drafts: list[Draft], sentences: list[Translation]) -> None:
-        if all(model.settings.attention == "none" for model in self.engine.models):
+        if all(each.attention == "none" for each in self.engine.networks.settings):
             raise UserError("This model has no attention, and so no alignments.")
         translated = [index for index, draft in enumerate(drafts) if draft.segment.ids]
         sources = [drafts[index].segment.ids for index in translated]

@@ -10,6 +10,7 @@ import pytest
 from nmt.cli import COMMANDS, run
 from nmt.cli.console import printable, tell, use_utf8
 from nmt.errors import UserError
+from nmt.machine import is_x86
 
 ROOT = Path(__file__).parents[2]
 HEAVY = {"torch", "numpy", "numba", "pydantic", "rich", "spacy", "sacrebleu", "prompt_toolkit"}
@@ -29,7 +30,8 @@ def test_one_sentence_imports_only_what_it_needs():
     command = [sys.executable, "-X", "importtime", "translate.py", "--device=cpu", "I like tea."]
     process = subprocess.run(command, cwd=ROOT, capture_output=True, encoding="utf-8", check=True)
     imported = {line.split("|")[-1].strip() for line in process.stderr.splitlines()}
-    assert "torch" in imported
+    assert "numba" in imported
+    assert ("torch" in imported) != is_x86()
     assert not imported & {"scipy.linalg", "spacy", "jieba", "rich", "sacrebleu", "prompt_toolkit"}
 
 

@@ -5,7 +5,7 @@ import pytest
 
 from nmt.corpus.batches import fetch, plan_batches
 from nmt.corpus.prepared import PreparedData
-from nmt.model.seq2seq import pad
+from nmt.model.padding import pad
 from nmt.tokens import MARK, PAD
 
 

@@ -6,7 +6,8 @@ import pytest
 from nmt.corpus.lexicon import learn_lexicon
 from nmt.corpus.links import find_links
 from nmt.corpus.marking import AMOUNT, COUNT, SPELLED_COUNT, TERM, VERBATIM, mark_pair
-from nmt.text.document import encode_line, encode_segment
+from nmt.text.document import encode_line
+from nmt.text.segments import encode_segment
 from nmt.text.spans import Span
 from nmt.tokens import EOS, MARK, SLOTS
 from tests.documents import pipeline, word_pairs

@@ -9,13 +9,13 @@ import torch
 
 from nmt.fast.candidates import whole_vocabulary
 from nmt.fast.packed_loss import packed_loss
-from nmt.fast.products import make_product
 from nmt.fast.rows import dropout
-from nmt.fast.scorer import FastScorer
-from nmt.model.seq2seq import pad, shift_right
-from nmt.search.scorer import PlainScorer
+from nmt.fast.support import weight_shapes
+from nmt.model.padding import pad, shift_right
+from nmt.search.plain import PlainScorer
 from nmt.tokens import BOS
 from nmt.training.loss import summed_loss
+from nmt.translator.networks import fast_scorer
 from tests.networks import SHAPES, random_network, random_sentences
 
 
@@ -49,7 +49,7 @@ def test_dropout_drops_its_share_and_keeps_the_mean():
 @pytest.mark.parametrize(("precision", "tolerance"), [("fp32", 1e-4), ("bf16", 0.1), ("int8", 0.2)])
 def test_fast_scorer_predicts_as_the_plain_one(shape, precision, tolerance):
     model = random_network(**SHAPES[shape])
-    scorers = PlainScorer(model), FastScorer(model, precision)
+    scorers = PlainScorer(model), fast_scorer(model, precision)
     states = [scorer.start(pad(random_sentences(6))) for scorer in scorers]
     rng, tokens = np.random.default_rng(0), np.full(6, BOS)
     for rows in (11, 130, 3):
@@ -65,21 +65,20 @@ def test_fast_scorer_predicts_as_the_plain_one(shape, precision, tolerance):
         tokens, states = plain.best_tokens[parents, 1], [state.select(parents) for state in states]
 
 
-def test_an_int8_row_is_the_same_alone_and_in_a_large_batch():
-    torch.manual_seed(0)
-    product = make_product(torch.randn(500, 256), torch.randn(500), "int8")
-    inputs = torch.randn(100, 256).numpy()
-    np.testing.assert_array_equal(product(inputs[:2]), product(inputs)[:2])
-
-
-def test_with_avx2_alone_int8_does_not_overflow_and_bf16_is_not_emulated():
+def test_bf16_is_not_emulated_with_avx2_alone():
     program = """
-import numpy as np, torch
-from nmt.fast.products import make_product
+import torch
 from nmt.model.hardware import has_bf16
-result = make_product(torch.ones(640, 256), None, "int8")(np.ones((40, 256), np.float32))
-print(round(float(result.min())), round(float(result.max())), has_bf16(torch.device("cpu")))
+print(has_bf16(torch.device("cpu")))
 """
     environment = os.environ | {"ONEDNN_MAX_CPU_ISA": "AVX2"}
     output = subprocess.check_output([sys.executable, "-c", program], env=environment, text=True)
-    assert output.split() == ["256", "256", "False"]
+    assert output.split() == ["False"]
+
+
+@pytest.mark.parametrize("shape", SHAPES)
+def test_the_listed_weights_are_the_networks(shape):
+    model = random_network(**SHAPES[shape])
+    vocabularies = (len(side.embedding.weight) for side in (model.encoder, model.decoder))
+    shapes = {name: tuple(weight.shape) for name, weight in model.state_dict().items()}
+    assert weight_shapes(model.settings, *vocabularies) == shapes

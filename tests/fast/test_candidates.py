@@ -4,7 +4,7 @@ import torch
 
 from nmt.fast.candidates import sample_candidates, whole_vocabulary
 from nmt.fast.packed_loss import packed_loss
-from nmt.model.seq2seq import pad, shift_right
+from nmt.model.padding import pad, shift_right
 from tests.networks import random_network, random_sentences
 
 COUNTS = 5000 // np.arange(1, 1001)

@@ -8,7 +8,7 @@ import torch
 from nmt.config.recipes import ConsistencySettings
 from nmt.config.schema import TrainSettings
 from nmt.fast.workers import Workers
-from nmt.model.seq2seq import pad, shift_right
+from nmt.model.padding import pad, shift_right
 from nmt.search.beam import SearchSettings
 from nmt.training.consistency.loss import METHODS, ConsistencyLoss
 from nmt.training.cuda_gradients import CudaGradients

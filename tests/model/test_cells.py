@@ -6,7 +6,7 @@ import torch
 from nmt import Translator
 from nmt.model.cells import LSTMCell
 from nmt.model.hardware import autocast
-from nmt.model.seq2seq import pad
+from nmt.model.padding import pad
 from tests.networks import CELLS, random_network, random_sentences
 from tests.runs import train
 
@@ -38,6 +38,6 @@ def test_a_cell_trains_moves_and_translates(small_data, tmp_path, cell, gates):
     before = Translator.load(tmp_path / "run").translate(lines)
     moved = Translator.load(shutil.move(tmp_path / "run", tmp_path / "moved"))
     assert moved.translate(lines) == before
-    weights = moved.engine.models[0].state_dict()
+    weights = moved.engine.networks.in_torch[0].state_dict()
     recurrent = [weight for name, weight in weights.items() if "weight_hh" in name]
     assert [rows // columns for rows, columns in map(torch.Tensor.size, recurrent)] == [gates] * 4

@@ -10,12 +10,13 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from nmt import Translator, UserError
-from nmt.checkpoint.model_folder import FROZEN_ENCODER, load_model, new_model, save_model
+from nmt.checkpoint.model_folder import load_model, new_model, save_model
+from nmt.checkpoint.stored_model import FROZEN_ENCODER
 from nmt.checkpoint.tensors import load_tensors, save_tensors
 from nmt.config.schema import ModelSettings
 from nmt.model.hardware import autocast
 from nmt.model.optional.contextual import spell
-from nmt.model.seq2seq import pad
+from nmt.model.padding import pad
 from nmt.text.pipeline import Pipeline
 from nmt.tokens import BOS, EOS, MARK, PAD, SLOTS
 from tests.runs import ROOT, saved_state, train

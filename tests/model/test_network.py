@@ -3,10 +3,11 @@ import torch
 from torch.nn.utils.rnn import pack_padded_sequence, pad_packed_sequence
 
 from nmt import UserError
+from nmt.machine import explain_out_of_memory
 from nmt.model.dropout import Dropout
 from nmt.model.encoder import Bidirectional
-from nmt.model.hardware import explain_out_of_memory, pick_device
-from nmt.model.seq2seq import pad, shift_right
+from nmt.model.hardware import pick_device
+from nmt.model.padding import pad, shift_right
 from nmt.tokens import PAD
 from nmt.training.guessing import mix_in_predictions
 from nmt.training.loss import summed_loss

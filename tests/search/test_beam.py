@@ -3,17 +3,17 @@ from itertools import product
 import numpy as np
 import pytest
 
-from nmt.fast.scorer import FastScorer
 from nmt.fast.support import has_kernels
-from nmt.model.seq2seq import pad
+from nmt.model.padding import pad
 from nmt.search.beam import SearchSettings, beam_search, length_limits
 from nmt.search.forced import follow
-from nmt.search.scorer import PlainScorer
+from nmt.search.plain import PlainScorer
 from nmt.tokens import EOS, MARK, SLOTS, SPECIAL_COUNT
+from nmt.translator.networks import fast_scorer
 from tests.networks import EVERY_SHAPE, random_network, random_sentences
 
 
-@pytest.fixture(params=[PlainScorer, FastScorer])
+@pytest.fixture(params=[PlainScorer, fast_scorer])
 def search(request):
     def run(model, sources, limits=None, **settings):
         scorer = (request.param if has_kernels(model.settings) else PlainScorer)(model, "fp32")

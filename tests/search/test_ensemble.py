@@ -6,7 +6,7 @@ import pytest
 from nmt.search.beam import SearchSettings, beam_search
 from nmt.search.ensemble import EnsembleScorer
 from nmt.search.forced import follow, follow_together
-from nmt.search.scorer import PlainScorer
+from nmt.search.plain import PlainScorer
 from nmt.tokens import EOS, MARK, SLOTS, SPECIAL_COUNT
 from nmt.translator.engine import Engine
 from tests.networks import random_network, random_sentences

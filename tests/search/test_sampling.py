@@ -4,10 +4,10 @@ import numpy as np
 import pytest
 import torch
 
-from nmt.model.seq2seq import pad
+from nmt.model.padding import pad
 from nmt.search.beam import SearchSettings, beam_search
 from nmt.search.forced import follow
-from nmt.search.scorer import PlainScorer
+from nmt.search.plain import PlainScorer
 from nmt.tokens import BOS, EOS, MARK, SLOTS, SPECIAL_COUNT
 from nmt.translator.engine import Engine
 from tests.networks import random_network, random_sentences

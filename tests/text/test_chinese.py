@@ -118,3 +118,8 @@ def test_a_bad_dictionary(tmp_path, monkeypatch, text, message):
     (tmp_path / "words").write_text(text, "utf-8")
     with pytest.raises(UserError, match=message):
         read_dictionary(tmp_path / "words", str)
+
+
+def test_the_dictionary_is_the_one_that_jieba_builds():
+    ours = jieba_tokenizer()
+    assert (ours.FREQ, ours.total) == ours.gen_pfdict(ours.get_dict_file())

@@ -9,7 +9,8 @@ from nmt.errors import UserError
 from nmt.glossary import Glossary
 from nmt.limits import MAX_LINE_CHARACTERS
 from nmt.text import document
-from nmt.text.document import decode_segment, encode_line, join_sentences, line_from_json
+from nmt.text.document import encode_line, join_sentences, line_from_json
+from nmt.text.segments import decode_segment
 from nmt.tokens import EOS, MARK, SLOTS
 from tests.documents import pipeline, translate, word_pairs
 from tests.runs import ROOT

@@ -80,3 +80,9 @@ def test_jieba_is_silent_and_leaves_no_cache(tmp_path):
     done = subprocess.run([sys.executable, "-c", code], cwd=ROOT, capture_output=True)
     assert (done.returncode, done.stdout, done.stderr) == (0, b"", b"")
     assert not list(tmp_path.iterdir())
+
+
+@pytest.mark.parametrize("code", ["eng", "en-US", "EN_gb"])
+def test_every_code_for_english_splits_as_english(code):
+    assert Segmenter(code)("I can't.") == ["I", " ca", "n't", "."]
+    assert Segmenter(code).exceptions == Segmenter("en").exceptions

@@ -3,7 +3,7 @@ import torch
 from torch.nn.functional import kl_div
 
 from nmt.config.recipes import ConsistencySettings
-from nmt.model.seq2seq import pad, shift_right
+from nmt.model.padding import pad, shift_right
 from nmt.search.beam import SearchSettings
 from nmt.tokens import BOS, EOS, PAD
 from nmt.training.consistency.loss import ANNEALING, METHODS, ConsistencyLoss

@@ -7,6 +7,7 @@ import torch
 
 from nmt import Translator, UserError
 from nmt.checkpoint.model_folder import load_model, new_model, save_model
+from nmt.checkpoint.stored_model import read_model
 from nmt.cli import run
 from nmt.glossary import Glossary
 
@@ -55,15 +56,18 @@ def test_the_command_takes_several_models(pair, capsys):
 
 @pytest.mark.parametrize("cause", ["languages", "source vocabularies", "cleaning steps"])
 def test_members_must_treat_text_alike(tiny_model, monkeypatch, cause):
-    model, own = load_model(tiny_model)
+    model = read_model(tiny_model)
+    own = model.pipeline
     clean = own.settings.clean.model_copy(update={"traditional": False})
     change = {
         "languages": {"settings": own.settings.model_copy(update={"tgt": "ja"})},
         "source vocabularies": {"source": own.target},
         "cleaning steps": {"settings": own.settings.model_copy(update={"clean": clean})},
     }[cause]
-    stored = {"a": (model, own), "b": (model, replace(own, **change))}
-    monkeypatch.setattr("nmt.translator.members.load_model", lambda path: stored[path.name])
+    stored = {"a": model, "b": replace(model, pipeline=replace(own, **change))}
+    monkeypatch.setattr(
+        "nmt.translator.members.read_model", lambda path: replace(stored[path.name], folder=path)
+    )
     with pytest.raises(UserError, match=f"a and b cannot be an ensemble: their {cause} differ"):
         Translator.load(["a", "b"])
 

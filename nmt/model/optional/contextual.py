@@ -8,8 +8,9 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 
-from nmt.model.embedding import INPUT_SCALE, Embedding
-from nmt.model.seq2seq import pad
+from nmt.model.constants import INPUT_SCALE
+from nmt.model.embedding import Embedding
+from nmt.model.padding import pad
 from nmt.tokens import SPECIAL_COUNT
 
 if TYPE_CHECKING:

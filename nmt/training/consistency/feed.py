@@ -10,7 +10,7 @@ from torch.utils.data import Dataset
 
 from nmt.augment.noise import Noise
 from nmt.corpus.prepared import Ragged
-from nmt.model.seq2seq import pad
+from nmt.model.padding import pad
 from nmt.tokens import PAD
 from nmt.training.feed import Delivery, Feed
 
