@@ -48,7 +48,7 @@ class TrainSettings(Settings):
     label_smoothing: float = Field(default=0.1, ge=0, lt=1)
     softmax_sample: int = Field(default=200, ge=0)
     clip_norm: float = Field(default=1.0, gt=0)
-    dropout_ramp_epochs: int = Field(default=6, ge=1)
+    dropout_ramp_epochs: int = Field(default=6, ge=0)
     teacher_forcing: float = Field(default=1.0, ge=0, le=1)
     term_rate: float = Field(default=0.25, ge=0, le=1)
     average_steps: int = Field(default=0, ge=0)

@@ -69,4 +69,5 @@ def regularisation(config: Config, position: Position) -> tuple[float, float]:
     dropout = 0.3 + 0.07 * doublings if dropout is None else dropout
     decay = 0.05 * 2**doublings if decay is None else decay
     # Data that is still new cannot be overfitted, so dropout starts at nothing.
-    return dropout * min(position.epoch / config.train.dropout_ramp_epochs, 1), decay
+    ramp = config.train.dropout_ramp_epochs
+    return dropout * (position.epoch / ramp if position.epoch < ramp else 1), decay
