@@ -70,7 +70,7 @@ def test_mistakes_are_named(tmp_path, text, assignments, message):
         load(tmp_path, text, assignments=assignments)
 
 
-@pytest.mark.parametrize("path", sorted((ROOT / "configs").glob("*.yaml")), ids=lambda x: x.name)
+@pytest.mark.parametrize("path", sorted((ROOT / "configs").rglob("*.yaml")), ids=lambda x: x.name)
 def test_the_shipped_configs_load(path):
     assert load_config(path, {}, ()) != Config()
 

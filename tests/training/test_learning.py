@@ -133,6 +133,8 @@ def test_the_rate_warms_up_and_dropout_grows():
     ]
     config = Config(model={"dropout": 0.4}, train=settings)
     assert [schedule.pace(config, Position(epoch=n)).dropout for n in (0, 1, 9)] == [0, 0.1, 0.4]
+    at_once = Config(model={"dropout": 0.4}, train={"dropout_ramp_epochs": 0})
+    assert schedule.pace(at_once, Position()).dropout == 0.4
 
 
 @pytest.mark.parametrize(

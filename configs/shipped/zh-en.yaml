@@ -1,10 +1,13 @@
-# The shipped Chinese-English model, as large as fits in 12 MB. It needs what en-zh.yaml needs.
+# Step 1 of README.md, Chinese to English: as large as fits in 12 MB.
 data:
   src: zh
   tgt: en
-  train: [../data/tatoeba/train.tsv, ../data/tatoeba/extra.tsv, ../data/sample/train.tsv]
-  dev: ../data/tatoeba/dev.tsv
-  test: ../data/tatoeba/test.tsv
+  train:
+    - ../../data/tatoeba/train.tsv
+    - ../../data/tatoeba/extra.tsv
+    - ../../data/sample/train.tsv
+  dev: ../../data/tatoeba/dev.tsv
+  test: ../../data/tatoeba/test.tsv
   vocab_size: 6000
 vectors:
   source: google-bert/bert-base-chinese

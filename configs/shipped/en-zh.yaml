@@ -1,10 +1,13 @@
-# The shipped English-Chinese model. Needs the `pretrained` extra, and the files of data/README.md.
+# Step 1 of README.md, English to Chinese.
 data:
   src: en
   tgt: zh
-  train: [../data/tatoeba/train.tsv, ../data/tatoeba/extra.tsv, ../data/sample/train.tsv]
-  dev: ../data/tatoeba/dev.tsv
-  test: ../data/tatoeba/test.tsv
+  train:
+    - ../../data/tatoeba/train.tsv
+    - ../../data/tatoeba/extra.tsv
+    - ../../data/sample/train.tsv
+  dev: ../../data/tatoeba/dev.tsv
+  test: ../../data/tatoeba/test.tsv
 vectors:
   source: google-bert/bert-base-uncased
   target: google-bert/bert-base-chinese
