@@ -11,7 +11,7 @@ from nmt.cli.formats import printable_line
 from nmt.config.request import Request
 from nmt.corpus.read import read_pairs
 from nmt.errors import UserError
-from nmt.evaluation.systems import System, attention_examples
+from nmt.evaluation.systems import CURVES, System, attention_examples
 from nmt.evaluation.texts import Texts
 from nmt.evaluation.training_text import Imprint, TrainingText, prepared_pairs
 from nmt.languages import same_direction
@@ -94,8 +94,6 @@ def _own_training(
 def _curves(folder: Path) -> list[dict[str, float]]:
     """Empty for a model that is not a run's, or whose curves are damaged."""
     from pydantic import FiniteFloat, TypeAdapter
-
-    from nmt.training.run_folder import CURVES
 
     point = TypeAdapter(dict[str, int | FiniteFloat])
     try:

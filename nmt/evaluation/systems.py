@@ -10,6 +10,7 @@ if TYPE_CHECKING:
     from nmt.text.document import Line
     from nmt.translator import Alignment, Translation, Translator
 
+CURVES = "curves.jsonl"  # in a run's folder
 _EXAMPLES = 3
 _READABLE_TOKENS = 24
 _DRAWABLE_TOKENS = 100

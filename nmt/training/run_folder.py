@@ -14,13 +14,13 @@ from nmt.checkpoint.tensors import load_tensors, save_tensors
 from nmt.config.load import flatten
 from nmt.config.schema import BUDGET_KEYS, FILE_KEYS, Config
 from nmt.errors import UserError
+from nmt.evaluation.systems import CURVES
 from nmt.files.atomic import write_text
 from nmt.files.stored import check_format, damaged, file_digest
 from nmt.training.position import Position
 
 FORMAT = 1
 STATE = "resume.safetensors"
-CURVES = "curves.jsonl"
 
 _BUDGET = [f"train.{key}" for key in BUDGET_KEYS]
 _MAY_CHANGE = {*_BUDGET, "train.device", "train.threads"}

@@ -26,10 +26,20 @@ def test_help_imports_nothing_heavy(program):
     assert not imported & HEAVY
 
 
-def test_one_sentence_imports_only_what_it_needs():
-    command = [sys.executable, "-X", "importtime", "translate.py", "--device=cpu", "I like tea."]
+def imports_of(*arguments):
+    command = [sys.executable, "-X", "importtime", *arguments, "--device=cpu"]
     process = subprocess.run(command, cwd=ROOT, capture_output=True, encoding="utf-8", check=True)
-    imported = {line.split("|")[-1].strip() for line in process.stderr.splitlines()}
+    return {line.split("|")[-1].strip() for line in process.stderr.splitlines()}
+
+
+def test_scoring_a_model_needs_no_torch(tmp_path):
+    (tmp_path / "test.tsv").write_text("I like tea.\t我喜欢茶。\n", "utf-8")
+    imported = imports_of("-m", "nmt", "evaluate", "--test", tmp_path / "test.tsv")
+    assert ("torch" in imported) != is_x86()
+
+
+def test_one_sentence_imports_only_what_it_needs():
+    imported = imports_of("translate.py", "I like tea.")
     assert "numba" in imported
     assert ("torch" in imported) != is_x86()
     assert not imported & {"scipy.linalg", "spacy", "jieba", "rich", "sacrebleu", "prompt_toolkit"}
