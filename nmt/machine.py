@@ -18,6 +18,12 @@ def usable_cores() -> int:
     return os.cpu_count() or 1
 
 
+def default_threads() -> int:
+    """Every core, or fewer if `OMP_NUM_THREADS` says so, as it does to torch."""
+    limit = os.environ.get("OMP_NUM_THREADS", "")
+    return min((limit.isdecimal() and int(limit)) or usable_cores(), usable_cores())
+
+
 def check_threads(threads: int | None) -> None:
     if threads is not None and threads < 1:
         raise UserError(f"--threads must be at least 1, not {threads}.")

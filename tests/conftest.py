@@ -1,3 +1,5 @@
+import signal
+
 import pytest
 import torch
 
@@ -5,6 +7,7 @@ from nmt.cli import run
 from tests.runs import SAMPLE, TINY
 
 torch.set_num_threads(1)  # the networks are tiny, and tests run side by side
+signal.signal(signal.SIGINT, signal.default_int_handler)  # a shell's background job ignores it
 
 
 @pytest.fixture(scope="session")

@@ -29,3 +29,10 @@ def test_a_gpu_needs_its_build_of_torch(tmp_path, monkeypatch, cuda, hip, has_dr
 
 def test_the_installed_torch_agrees():
     assert machine.may_have_gpu() == torch.cuda.is_available()
+
+
+@pytest.mark.parametrize(("limit", "expected"), [("", 4), ("1", 1), ("0", 4), ("9", 4), ("x", 4)])
+def test_the_default_threads_heed_the_environment(monkeypatch, limit, expected):
+    monkeypatch.setattr(machine, "usable_cores", lambda: 4)
+    monkeypatch.setenv("OMP_NUM_THREADS", limit)
+    assert machine.default_threads() == expected

@@ -52,9 +52,10 @@ def training_precision(name: str, device: torch.device) -> str:
     return _pick_precision(name, {"bf16": has_bf16(device), "fp32": True})
 
 
-def search_precision(name: str, device: torch.device) -> str:
+def search_precision(name: str, device: str) -> str:
     """For products in torch, which has no int8 ones."""
-    return _pick_precision(name, {"int8": False, "bf16": has_bf16(device), "fp32": True})
+    available = {"int8": False, "bf16": has_bf16(torch.device(device)), "fp32": True}
+    return _pick_precision(name, available)
 
 
 def _pick_precision(name: str, available: dict[str, bool]) -> str:
@@ -64,7 +65,7 @@ def _pick_precision(name: str, available: dict[str, bool]) -> str:
     if name not in available:
         raise UserError(f"Unknown precision {name!r}. Use auto, {', '.join(available)}.")
     if not available[name]:
-        logging.getLogger("nmt").warning("This device has no fast %s, so fp32 is used.", name)
+        logging.getLogger("nmt").warning("There is no fast %s here, so fp32 is used.", name)
         return "fp32"
     return name
 

@@ -13,7 +13,7 @@ from nmt.checkpoint.stored_model import StoredModel
 from nmt.extras import hidden
 from nmt.fast.support import has_kernels
 from nmt.fast.workers import Workers, torch_threads
-from nmt.machine import check_threads, is_x86, may_have_gpu, usable_cores
+from nmt.machine import check_threads, default_threads, is_x86, may_have_gpu
 from nmt.search.scorer import Scorer
 
 if TYPE_CHECKING:
@@ -47,7 +47,7 @@ class Networks:
 
         check_threads(threads)
         if self.precision == "int8" and len(models) == 1 and isinstance(models[0], StoredModel):
-            self.workers = Workers(threads or usable_cores(), _MAX_WORKERS, uses_torch=False)
+            self.workers = Workers(threads or default_threads(), _MAX_WORKERS, uses_torch=False)
         else:
             self.workers = self.torch_workers
         self.scorer = self._scorer()
@@ -68,7 +68,7 @@ class Networks:
             return "int8"
         from nmt.model.hardware import search_precision
 
-        return search_precision(name, self.in_torch[0].device)
+        return search_precision(name, self.device)
 
     def _scorer(self) -> Scorer:
         if self._fast:
