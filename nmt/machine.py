@@ -20,8 +20,8 @@ def usable_cores() -> int:
 
 def default_threads() -> int:
     """Every core, or fewer if `OMP_NUM_THREADS` says so, as it does to torch."""
-    limit = os.environ.get("OMP_NUM_THREADS", "")
-    return min((limit.isdecimal() and int(limit)) or usable_cores(), usable_cores())
+    cores, limit = usable_cores(), os.environ.get("OMP_NUM_THREADS", "")
+    return int(limit) if limit.isdecimal() and 0 < int(limit) < cores else cores
 
 
 def check_threads(threads: int | None) -> None:
